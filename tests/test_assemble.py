@@ -1,5 +1,7 @@
 """From a journal to a run, with journals written by hand."""
 
+import os
+import sys
 from array import array
 from pathlib import Path
 
@@ -11,7 +13,7 @@ from advisor.collect.driver import DeviceInfo
 from advisor.collect.journal import Call, Journal, Options, Site, Variant, Work
 from advisor.collect.monitor import Monitor
 from advisor.collect.recorded import Recorded
-from advisor.collect.runner import usable_cupti
+from advisor.collect.runner import _wait, usable_cupti
 from advisor.collect.sources import Sources
 from advisor.errors import AdvisorError
 from advisor.model.blocks import Block, BlockMap
@@ -69,6 +71,15 @@ def test_a_journal_that_is_cut_short_gives_its_whole_entries(tmp_path):
     journal.write(entry.Note("lost" * 50))
     (tmp_path / "journal").write_bytes((tmp_path / "journal").read_bytes()[:-40])
     assert Recorded(journal).notes == ["kept"]
+
+
+def test_the_script_inherits_what_a_launcher_left_open():
+    reading, writing = os.pipe()
+    os.set_inheritable(writing, True)
+    status = _wait([sys.executable, "-c", f"import os; os.write({writing}, b'rank')"])
+    os.close(writing)
+    with os.fdopen(reading) as pipe:
+        assert (status, pipe.read()) == (0, "rank")
 
 
 def test_a_kernel_line_is_found_in_the_script_even_when_it_repeats(tmp_path):

@@ -41,7 +41,8 @@ def rank() -> int | None:
 
 def _wait(command: list[str]) -> int:
     """The terminal sends Ctrl-C to the script too. We outlive it, to save what it leaves."""
-    with subprocess.Popen(command) as process:
+    # MPICH and its kin hand each rank an open socket, which the script needs.
+    with subprocess.Popen(command, close_fds=False) as process:
         before = {
             signal.SIGINT: signal.signal(signal.SIGINT, signal.SIG_IGN),
             signal.SIGTERM: signal.signal(signal.SIGTERM, lambda number, _: process.send_signal(number)),

@@ -4,7 +4,8 @@ import heapq
 import math
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 
 from advisor import __version__
 from advisor.collect.journal import Call, Interner, Options, Pause, Variant, Work
@@ -44,7 +45,7 @@ def _in_order(starts: "array[int]") -> "array[int]":
         range(first, min(first + _SORTED_AT_ONCE, len(starts))) for first in range(0, len(starts), _SORTED_AT_ONCE)
     )
     by_start = starts.__getitem__
-    return array("q", heapq.merge(*(array("q", sorted(piece, key=by_start)) for piece in pieces), key=by_start))
+    return array("i", heapq.merge(*(array("i", sorted(piece, key=by_start)) for piece in pieces), key=by_start))
 
 
 class _Assembly:
@@ -59,11 +60,12 @@ class _Assembly:
         self._by_shape = {(v.symbol, v.device, v.shape): v for v in reversed(recorded.variants.values())}
         self._by_shape |= {(v.symbol, v.device, v.shape): v for v in recorded.variants.values() if v.counters}
         self._operations: Interner[tuple[Call, Work, int | None]] = Interner()
-        self._operation, self._start, self._duration = array("q"), array("q"), array("q")
+        self._operation, self._start, self._duration = array("i"), array("q"), array("q")
+        adder = cache(lambda call, work: self._adder(recorded.calls[call], recorded.work[work]))
         for call, work, start, end in recorded.events():
-            self._add(recorded.calls[call], recorded.work[work], start, end)
+            adder(call, work)(start, end)
         for compiled in recorded.compiled:
-            self._add(compiled.call, Work("compile"), compiled.start, compiled.end)
+            self._adder(compiled.call, Work("compile"))(compiled.start, compiled.end)
         for variant in recorded.variants.values():
             if variant.counters and recorded.ended is None:  # its launch record was lost with the process
                 self.launched.setdefault(variant.number, Launched(variant))
@@ -79,26 +81,26 @@ class _Assembly:
             self._by_shape[key] = Variant(-1 - len(self._by_shape), *key, call.site, None, skipped=reason)
         return self._by_shape[key]
 
-    def _add(self, call: Call, work: Work, start: int, end: int) -> None:
+    def _adder(self, call: Call, work: Work) -> Callable[[int, int], None]:
+        """Takes the start and end of each such event. All else is looked up once, since there may be millions."""
         if self._options.regions and not matches(call.region or "", self._options.regions):
-            return
-        number = None
+            return lambda _start, _end: None
+        launched = None
         if work.kind == "kernel":
             variant = self._variant(call, work)
-            number = variant.number
-            if number not in self.launched:
-                self.launched[number] = Launched(variant, work, start)
-            launched = self.launched[number]
-            launched.first_start = min(start, launched.first_start or start)
-            launched.launches += 1
-            launched.total_ns += end - start
-            launched.time_by_site[call.site] += end - start
-        self._operation.append(self._operations.number((call, work, number)))
-        self._start.append(self._clock(start))
+            launched = self.launched.setdefault(variant.number, Launched(variant, work))
+        operation = self._operations.number((call, work, launched.variant.number if launched else None))
         # The GPU works on through a pause that does not wait for it, so only the host's spans are shortened.
-        self._duration.append(
-            self._clock(end) - self._clock(start) if work.kind in ("sync", "compile") else end - start
-        )
+        on_host = work.kind in ("sync", "compile")
+
+        def add(start: int, end: int) -> None:
+            if launched:
+                launched.count(call.site, start, end)
+            self._operation.append(operation)
+            self._start.append(self._clock(start))
+            self._duration.append(self._clock(end) - self._clock(start) if on_host else end - start)
+
+        return add
 
     def timeline(self, whole_script: bool) -> Timeline:
         index_of = {number: index for index, number in enumerate(self.launched)}
@@ -118,14 +120,16 @@ class _Assembly:
         ]
         order = _in_order(self._start)
         steps, wall = self._steps(order, operations)
+        del self._start[:]  # each column goes as soon as its successor stands
+        self._duration = array("q", (self._duration[index] for index in order))
         return Timeline(
             wall_ns=wall,
             collector_ns=self._clock.paused_ns + self._tracing_ns,
             whole_script=whole_script,
             operations=operations,
-            operation=array("q", (self._operation[index] for index in order)),
+            operation=array("i", (self._operation[index] for index in order)),
             step_ns=steps,
-            duration_ns=array("q", (self._duration[index] for index in order)),
+            duration_ns=self._duration,
         )
 
     def _steps(self, order: "array[int]", operations: list[Operation]) -> "tuple[array[int], int]":

@@ -24,6 +24,13 @@ class Launched:
     total_ns: int = 0
     time_by_site: Counter[Site | None] = field(default_factory=Counter)
 
+    def count(self, site: Site | None, start: int, end: int) -> None:
+        if self.first_start is None or start < self.first_start:
+            self.first_start = start
+        self.launches += 1
+        self.total_ns += end - start
+        self.time_by_site[site] += end - start
+
 
 def _add(total: Measured, counts: dict[str, int], opcode: str | None) -> None:
     for name, count in counts.items():

@@ -1,8 +1,8 @@
 """A journal, read back and sorted by kind."""
 
 from array import array
-from collections import deque
 from collections.abc import Iterator
+from itertools import chain
 
 from advisor.collect import journal as entry
 from advisor.collect.driver import DeviceInfo
@@ -13,7 +13,7 @@ class Recorded:
     def __init__(self, journal: Journal) -> None:
         self.calls: list[Call] = []
         self.work: list[Work] = []
-        self._rows: deque[array[int]] = deque()
+        self._journal = journal
         self.variants: dict[int, Variant] = {}
         self.devices: dict[int, DeviceInfo] = {}
         self.cubins: list[entry.Cubin] = []
@@ -38,7 +38,6 @@ class Recorded:
                 self._correlate(found.pairs)
             case entry.Records():
                 self.work += found.new
-                self._rows.append(found.rows)
             case Variant():
                 self.variants[found.number] = found
             case DeviceInfo():
@@ -72,13 +71,14 @@ class Recorded:
                 self._call_of[correlation - self._first_id] = call
 
     def events(self) -> Iterator[tuple[int, int, int, int]]:
-        """The program's own work, as a call's index, a work index, a start and an end. Read it once.
+        """The program's own work, as a call's index, a work index, a start and an end.
 
         Replays share a correlation id with the program's launch, which comes last. Their copies match no call.
         """
         replayed = {variant.replayed_in for variant in self.variants.values()}
         last: dict[int, tuple[int, int, int, int]] = {}
-        values = (value for _ in range(len(self._rows)) for value in self._rows.popleft())
+        # The rows are most of the journal, so they are read again and never held.
+        values = chain.from_iterable(one.rows for one in self._journal.entries() if isinstance(one, entry.Records))
         for work, correlation, start, end in zip(values, values, values, values, strict=True):
             place = correlation - (self._first_id or 0)
             call = self._call_of[place] if 0 <= place < len(self._call_of) else -1

@@ -21,12 +21,11 @@ else:
 def _store(values: Integers) -> list[int] | str:
     if len(values) < PACK_FROM:
         return values.tolist()
-    little = array("q", values)
-    if sys.byteorder == "big":
-        little.byteswap()
-    raw = little.tobytes()
+    raw, packer = memoryview(values).cast("B"), zlib.compressobj()
     # Grouping the bytes by significance puts the zeros together, which halves the compressed size.
-    return base64.b64encode(zlib.compress(b"".join(raw[byte::_WIDTH] for byte in range(_WIDTH)))).decode()
+    places = range(_WIDTH) if sys.byteorder == "little" else reversed(range(_WIDTH))
+    packed = b"".join(packer.compress(raw[place::_WIDTH].tobytes()) for place in places)
+    return base64.b64encode(packed + packer.flush()).decode()
 
 
 def _unpack(text: str) -> Integers:
@@ -48,6 +47,8 @@ def _load(stored: object) -> Integers:
     try:
         if isinstance(stored, str):
             return _unpack(stored)
+        if isinstance(stored, array) and stored.typecode == "q":
+            return stored
         if isinstance(stored, list | array):
             return array("q", stored)
     except (TypeError, OverflowError, zlib.error):

@@ -98,3 +98,27 @@ def test_adds_alone_allow_half_the_peak():
 def test_an_impossible_value_is_set_aside():
     facts = Facts(Kernel(name="k", counters={"lts__t_sector_hit_rate.pct": 171}))
     assert (facts("l2_hit_rate"), facts.mismeasured) == (None, {"l2_hit_rate": 171})
+
+
+@pytest.mark.parametrize(
+    ("opcode", "threads", "fact", "operations"),
+    [
+        # The last figure is what an H100's own counter read for that kernel.
+        ("HMMA.1688.F16", 168_960, "tensor_fp16_ops", 10_813_440),
+        ("HMMA.16816.F32.BF16", 168_960, "tensor_bf16_ops", 21_626_880),
+        ("HMMA.1684.F32.TF32", 168_960, "tensor_tf32_ops", 5_406_720),
+        ("IMMA.SP.16864.S8.S8", 168_960, "tensor_int8_ops", 86_507_520),
+        ("DMMA.8x8x4", 168_960, "tensor_fp64_ops", 2_703_360),
+        ("QGMMA.64x128x32.F32.E4M3.E4M3", 4_194_304, "tensor_fp8_ops", 17_179_869_184),
+    ],
+)
+def test_tensor_operations_follow_from_the_opcodes_shape(opcode, threads, fact, operations):
+    facts = Facts(Kernel(name="k", thread_opcodes={opcode: threads, "LDG.E": 32}))
+    assert facts(fact) == operations
+    assert facts("tensor_flops") + facts("tensor_int8_ops") == operations
+
+
+@pytest.mark.parametrize("opcodes", [["HMMA", "LDG"], ["UTCHMMA", "LDG.E"], ["HMMA.884.F32.F32.STEP0"]])
+def test_an_opcode_without_its_whole_shape_leaves_tensor_operations_unknown(opcodes):
+    counts = dict.fromkeys(opcodes, 32)
+    assert Facts(Kernel(name="k", warp_opcodes=counts, thread_opcodes=counts))("tensor_flops") is None

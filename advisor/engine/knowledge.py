@@ -9,6 +9,7 @@ from pydantic import Field, field_validator
 
 from advisor.engine.definition import Definition, load
 from advisor.engine.expression import Expression
+from advisor.engine.matrix import matrix_operations
 from advisor.files import DATA
 
 FOLDER = DATA / "knowledge"
@@ -19,9 +20,12 @@ Tool = Literal["cupti", "sass", "driver", "probe", "ncu", "nvprof", "event", "vt
 
 
 class Opcodes(Definition):
-    """Counts the instructions that match. `IMAD.WIDE` matches IMAD with at least the modifier WIDE."""
+    """Counts the instructions that match. `IMAD.WIDE` matches IMAD with at least the modifier WIDE.
 
-    count: Literal["warps", "threads", "static"] = "warps"
+    `operations` counts the arithmetic of tensor-core instructions, from the matrix shapes in their opcodes.
+    """
+
+    count: Literal["warps", "threads", "static", "operations"] = "warps"
     match: list[str]
     but: list[str] = []
 
@@ -31,7 +35,7 @@ class Opcodes(Definition):
 
     @cached_property
     def needs_modifiers(self) -> bool:
-        return all("." in pattern for pattern in self.match)
+        return self.count == "operations" or all("." in pattern for pattern in self.match)
 
     @cached_property
     def _stems(self) -> frozenset[str]:
@@ -45,12 +49,11 @@ class Opcodes(Definition):
         )
         return wanted and not unwanted
 
-    def total(self, by_stem: Mapping[str, Mapping[str, int]]) -> float:
+    def total(self, by_stem: Mapping[str, Mapping[str, int]]) -> float | None:
         stems = by_stem if "*" in self._stems else self._stems & by_stem.keys()
         exact = self.but or any("." in pattern for pattern in self.match)
-        return float(
-            sum(n for stem in stems for opcode, n in by_stem[stem].items() if not exact or self._includes(opcode))
-        )
+        found = (pair for stem in stems for pair in by_stem[stem].items() if not exact or self._includes(pair[0]))
+        return matrix_operations(found) if self.count == "operations" else float(sum(n for _, n in found))
 
 
 class FactDefinition(Definition):

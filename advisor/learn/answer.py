@@ -47,6 +47,8 @@ class Answer:
             return None
         if contributors := knowledge().breakdowns.sol.get(self.fact.removeprefix("sol_")):
             return f"the highest of {', '.join(dict.fromkeys(one.label for one in contributors))}"
+        if definition.opcodes and definition.opcodes.count == "operations":
+            return f"2 x m x n x k for each {', '.join(definition.opcodes.match)} instruction of shape m, n, k"
         counted = definition.opcodes and f"a count of the opcodes {', '.join(definition.opcodes.match)}"
         native = next((str(source) for _, source in definition.sources if not isinstance(source, str)), None)
         assumed = definition.assume and f"assumed to be {definition.assume}"

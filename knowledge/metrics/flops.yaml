@@ -85,6 +85,7 @@ tensor_fp16_ops:
       - sm__ops_path_tensor_src_fp16.sum
       - = sm__ops_path_tensor_src_fp16_dst_fp16.sum + sm__ops_path_tensor_src_fp16_dst_fp32.sum
       - = sm__ops_path_tensor_src_fp16_dst_fp16.sum + sm__ops_path_tensor_src_fp16_bf16_tf32_dst_fp32.sum
+  opcodes: {count: operations, match: [HMMA, HGMMA, UTCHMMA], but: [HMMA.BF16, HMMA.TF32, HGMMA.BF16, HGMMA.TF32]}
   formula: only(0, tensor_idle or tensor_fp16_per_sm == 0)
 tensor_fp16_per_sm:
   about: Dense FP16 tensor operations that one SM can do in a cycle.
@@ -95,6 +96,7 @@ tensor_fp16_per_sm:
 tensor_bf16_ops:
   about: BF16 operations on the tensor cores.
   names: {cupti: [sm__ops_path_tensor_src_bf16_dst_fp32.sum]}
+  opcodes: {count: operations, match: [HMMA.BF16, HGMMA.BF16, UTCHMMA]}
   formula: only(0, tensor_idle or tensor_bf16_per_sm == 0)
 tensor_bf16_per_sm:
   about: Dense BF16 tensor operations that one SM can do in a cycle.
@@ -105,6 +107,7 @@ tensor_bf16_per_sm:
 tensor_tf32_ops:
   about: TF32 operations on the tensor cores.
   names: {cupti: [sm__ops_path_tensor_src_tf32_dst_fp32.sum]}
+  opcodes: {count: operations, match: [HMMA.TF32, HGMMA.TF32, UTCHMMA]}
   formula: only(0, tensor_idle or tensor_tf32_per_sm == 0)
 tensor_tf32_per_sm:
   about: Dense TF32 tensor operations that one SM can do in a cycle.
@@ -115,6 +118,7 @@ tensor_tf32_per_sm:
 tensor_fp64_ops:
   about: FP64 operations on the tensor cores.
   names: {cupti: [sm__ops_path_tensor_src_fp64.sum]}
+  opcodes: {count: operations, match: [DMMA]}
   formula: only(0, tensor_idle or tensor_fp64_per_sm == 0)
 tensor_fp64_per_sm:
   about: Dense FP64 tensor operations that one SM can do in a cycle.
@@ -129,6 +133,7 @@ tensor_fp8_ops:
       - = sm__ops_path_tensor_src_fp8_dst_fp16.sum + sm__ops_path_tensor_src_fp8_dst_fp32.sum
       - = sm__ops_path_tensor_src_fp4_fp6_fp8_dst_fp16.sum + sm__ops_path_tensor_src_fp4_fp6_fp8_dst_fp32.sum
       - = sm__ops_path_tensor_src_fp8_sparsity_off.sum + sm__ops_path_tensor_src_fp8_sparsity_on.sum
+  opcodes: {count: operations, match: [QMMA, QGMMA, OMMA, UTCQMMA, UTCOMMA]}
   formula: only(0, tensor_idle or tensor_fp8_per_sm == 0)
 tensor_fp8_per_sm:
   about: Dense FP8 tensor operations that one SM can do in a cycle.
@@ -138,6 +143,7 @@ tensor_fp8_per_sm:
 tensor_int8_ops:
   about: INT8 operations on the tensor cores.
   names: {cupti: [sm__ops_path_tensor_src_int8.sum]}
+  opcodes: {count: operations, match: [IMMA, IGMMA, UTCIMMA]}
   formula: only(0, tensor_idle or tensor_int8_per_sm == 0)
 tensor_int8_per_sm:
   about: Dense INT8 tensor operations that one SM can do in a cycle.

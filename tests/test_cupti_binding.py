@@ -1,24 +1,34 @@
 """What CUPTI, NVRTC and nvdisasm can prove without a GPU."""
 
 import ctypes
+import math
 import re
 import shutil
 import subprocess
 import sys
+import textwrap
+from array import array
 from pathlib import Path
 
 import pytest
 
 from advisor import AdvisorError
 from advisor.collect import driver, sites, structs, tracer
+from advisor.collect import journal as entry
+from advisor.collect.assemble import assemble
 from advisor.collect.cupti import CuptiError, load_cupti
 from advisor.collect.disassembly import CubinFile, disassemble
+from advisor.collect.instructions import WARPS
+from advisor.collect.journal import Journal
 from advisor.collect.libraries import find_cupti, find_nvdisasm
 from advisor.collect.metrics import MetricPlan
+from advisor.collect.monitor import Monitor
+from advisor.collect.recorded import Recorded
 from advisor.engine.facts import Facts
 from advisor.engine.knowledge import knowledge
 from advisor.engine.needs import wanted
 from advisor.model.run import Kernel
+from tests.test_assemble import HOPPER, OPTIONS
 
 WHEELS = next(
     (Path(folder, "nvidia") for folder in sys.path if Path(folder, "nvidia/cu13/include/cupti.h").exists()), None
@@ -32,7 +42,7 @@ pytestmark = pytest.mark.skipif(WHEELS is None, reason="needs NVIDIA's CUPTI whe
 )
 def test_the_metric_list_holds_on_each_chip_and_covers_the_rules(chip, capability, rulebook):
     plan = MetricPlan(load_cupti(find_cupti(13)), chip, wanted(rulebook, "cupti"))
-    assert plan.passes <= 20
+    assert plan.passes <= (14 if chip == "GH100" else 20)
     counted = [name for fact in wanted(rulebook, "sass") for name in fact[0]]
     facts = Facts(
         Kernel(name="k", counters=dict.fromkeys([*plan.names, *counted], 1), warp_opcodes={"LDG.E": 1}),
@@ -47,6 +57,26 @@ def test_the_metric_list_holds_on_each_chip_and_covers_the_rules(chip, capabilit
 def test_a_bad_metric_name_fails_the_plan():
     with pytest.raises(CuptiError):
         MetricPlan(load_cupti(find_cupti(13)), "GH100", [[["sm__throughput.nonsense"]]])
+
+
+def test_a_launch_that_was_not_counted_gives_no_counters(rulebook):
+    plan = MetricPlan(load_cupti(find_cupti(13)), "GH100", wanted(rulebook, "cupti"))
+    constants = [128 if name.endswith("peak_sustained") else math.nan for name in plan.names]
+    with pytest.raises(CuptiError, match="counts nothing"):
+        plan.named(constants)
+
+
+@pytest.mark.parametrize("major", [12, 13])
+def test_cupti_gets_the_helper_libraries_of_its_own_release(major):
+    path = find_cupti(major)
+    script = f"""
+        from pathlib import Path
+        from advisor.collect import cupti, metrics
+        metrics.MetricPlan(cupti.load_cupti(Path({str(path)!r})), "GH100", [[["sm__cycles_active.avg"]]])
+        print(Path("/proc/self/maps").read_text())
+    """
+    maps = subprocess.run([sys.executable, "-c", textwrap.dedent(script)], capture_output=True, text=True, check=True)
+    assert {Path(word).parent for word in maps.stdout.split() if "libnvperf" in word} == {path.resolve().parent}
 
 
 def layout_checks():
@@ -115,6 +145,22 @@ def test_disassembly_gives_opcodes_and_the_users_own_line(tmp_path):
         one.opcode for one in listings[marked, "k"].values()
     ]
     assert len(listings) == 4
+
+
+def test_cubins_that_share_a_crc_keep_their_own_opcodes(tmp_path):
+    journal, shape = Journal(tmp_path), (1,) * 6
+    journal.write(driver.DeviceInfo(0, "GPU", "GPU-0", HOPPER))
+    for number, operator in enumerate("+*"):
+        source = f'extern "C" __global__ void k(float* x) {{ x[0] = x[1] {operator} x[2]; }}'
+        cubin, at = compiled(tmp_path / f"{number}.cubin", source), 100 * number
+        everywhere = {offset: {WARPS: 1} for offset in range(0, len(cubin.code("k")), 16)}
+        counts = entry.InstructionCounts([WARPS], {(7, "k"): everywhere})
+        journal.write(entry.Cubin(7, at + 1, cubin.path))
+        journal.write(entry.Variant(number, "k", 0, shape, None, 0, instructions=counts))
+        journal.write(entry.Calls([entry.Call("kernel", None, None, number)], array("q", [number, number])))
+        journal.write(entry.Records([entry.Work("kernel")], array("q", [number, number, at + 2, at + 3])))
+    kernels = assemble(Recorded(journal), OPTIONS, Monitor(), None).kernels
+    assert [{"FADD", "FMUL"} & kernel.warp_opcodes.keys() for kernel in kernels] == [{"FADD"}, {"FMUL"}]
 
 
 def test_denied_counters_come_with_the_remedy():

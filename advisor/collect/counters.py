@@ -15,6 +15,7 @@ class HardwareCounters:
 
     def __init__(self, cupti: Cupti, context: int, plan: MetricPlan) -> None:
         self._cupti = cupti
+        self.context = context
         self.plan = plan
         self._profiler = cupti.call("cuptiRangeProfilerEnable", ctx=context).pRangeProfilerObject
         sized = cupti.call(

@@ -27,6 +27,8 @@ _CAUSES = {
     "WSL_DEVICE": "this WSL driver does not expose them. Update the Windows driver",
     "CONFIDENTIAL_COMPUTING": "confidential computing switches them off",
     "OUT_OF_MEMORY": "there is not enough free memory to replay kernels. Profile a smaller input",
+    "NOTHING_COUNTED": "this CUPTI counts nothing under this driver. Install the nvidia-cuda-cupti of the CUDA version "
+    "that nvidia-smi shows",
     "INVALID_CHIP_NAME": "this CUPTI does not know the GPU. Install a newer nvidia-cuda-cupti",
 }
 
@@ -49,6 +51,11 @@ class Cupti:
     def _checkpoints(self) -> ctypes.CDLL:
         return ctypes.CDLL(str(self.path.with_name("libcheckpoint.so")))
 
+    @cached_property
+    def _helpers(self) -> list[ctypes.CDLL]:
+        """CUPTI asks for these by name alone, and might get another toolkit's. They take 200 MB, so they load late."""
+        return [ctypes.CDLL(str(path)) for path in sorted(self.path.parent.glob("libnvperf_*.so"))]
+
     def invoke(self, function: str, *arguments: object) -> None:
         library = self._checkpoints if function.startswith("cuptiCheckpoint") else self.library
         if not hasattr(library, function):
@@ -60,6 +67,7 @@ class Cupti:
 
     def call(self, function: str, **fields: object) -> Any:
         """Call a function that takes one parameter struct, and return the struct. Arrays are passed by address."""
+        _ = self._helpers
         struct, size = structs.PARAMETERS[function]
         values = {name: ctypes.addressof(v) if isinstance(v, ctypes.Array) else v for name, v in fields.items()}
         parameters = struct(structSize=size, **values)

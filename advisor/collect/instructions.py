@@ -43,10 +43,12 @@ def _flush(cupti: Cupti, context: int, names: dict[int, str]) -> InstructionCoun
         numOfInstances=instances,
         pMetricsData=records,
     )
-    for record, own in zip(records, values, strict=True):
-        if total := sum(instance.value for instance in own):
+    # Each instance is a metric's id and a value. Slices read them far faster than ctypes' attributes.
+    words, width = memoryview(values).cast("B").cast("Q"), 2 * instances
+    for record, first in zip(records, range(0, len(words), width), strict=True):
+        if total := sum(words[first + 1 : first + width : 2]):
             function = counts.functions.setdefault((record.cubinCrc, record.functionName.decode()), {})
-            function.setdefault(record.pcOffset, {})[names[own[0].metricId]] = total
+            function.setdefault(record.pcOffset, {})[names[words[first]]] = total
     return counts
 
 

@@ -1,5 +1,6 @@
 """Builds a run's kernels: names, launch resources, counters, and the counts for each opcode and source line."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -44,7 +45,7 @@ class KernelBuilder:
     def __init__(self, recorded: Recorded, launched: list[Launched], sources: Sources) -> None:
         self._recorded = recorded
         self._sources = sources
-        self._cubins = {cubin.crc: CubinFile(cubin.path) for cubin in recorded.cubins}
+        self._cubins = {cubin.path: CubinFile(cubin.path) for cubin in recorded.cubins}
         self._listings: dict[tuple[CubinFile, str], Listing] = {}
         self.notes: list[str] = []
         if nvdisasm := find_nvdisasm():
@@ -60,32 +61,38 @@ class KernelBuilder:
         major, minor = (int(attributes[f"device__attribute_compute_capability_{part}"]) for part in ("major", "minor"))
         return f"SM{major}{minor}{'a' if major >= 9 else ''}"
 
-    def _functions(self, launched: Launched) -> list[tuple[CubinFile, str]]:
-        """The code that ran, or without counts, the last that was loaded under the kernel's name before it ran."""
-        variant = launched.variant
-        if variant.instructions and variant.instructions.functions:
-            return [(self._cubins[crc], name) for crc, name in variant.instructions.functions if crc in self._cubins]
-        loaded = [
-            c for c in self._recorded.cubins if launched.first_start is None or c.loaded_at <= launched.first_start
-        ]
-        files = (self._cubins[cubin.crc] for cubin in reversed(loaded))
-        return next(([(file, variant.symbol)] for file in files if file.holds(variant.symbol)), [])
+    def _holder(self, launched: Launched, function: str, crc: int | None = None) -> CubinFile | None:
+        """The last cubin that was loaded with this function before it ran. Cubins that are alike often share a CRC."""
+        before = launched.first_start or math.inf
+        loaded = (one for one in reversed(self._recorded.cubins) if one.loaded_at <= before and crc in (None, one.crc))
+        return next((file for one in loaded if (file := self._cubins[one.path]).holds(function)), None)
 
-    def _count(self, kernel: Kernel, counted: InstructionCounts) -> None:
+    def _functions(self, launched: Launched) -> list[tuple[CubinFile, str]]:
+        """The code that ran, or without counts, the kernel's own."""
+        counted = launched.variant.instructions
+        named: list[tuple[int | None, str]] = list(counted.functions) if counted else []
+        return [
+            (file, name)
+            for crc, name in named or [(None, launched.variant.symbol)]
+            if (file := self._holder(launched, name, crc))
+        ]
+
+    def _count(self, kernel: Kernel, launched: Launched, counted: InstructionCounts) -> None:
         zeros = dict.fromkeys(counted.names, 0.0)
         kernel.counters |= zeros
         lines: dict[tuple[str, int], SourceLine] = {}
         complete = True
         for (crc, function), by_offset in counted.functions.items():
-            listing = self._listings.get((self._cubins[crc], function), {}) if crc in self._cubins else {}
+            file = self._holder(launched, function, crc)
+            listing = self._listings.get((file, function), {}) if file else {}
             for offset, counts in by_offset.items():
                 opcode, position = listing.get(offset, (None, None))
                 complete &= opcode is not None
                 _add(kernel, counts, opcode)
                 if position is not None:
                     if position not in lines:
-                        file, number, text = self._sources.kernel_line(*position)
-                        lines[position] = SourceLine(file=file, line=number, text=text, counters=dict(zeros))
+                        path, number, text = self._sources.kernel_line(*position)
+                        lines[position] = SourceLine(file=path, line=number, text=text, counters=dict(zeros))
                     _add(lines[position], counts, opcode)
         if complete:
             kernel.lines = sorted(lines.values(), key=lambda line: (line.file, line.line))
@@ -117,5 +124,5 @@ class KernelBuilder:
         if variant.local_bytes is not None:
             kernel.counters["launch__local_mem_per_thread"] = variant.local_bytes
         if variant.instructions and variant.instructions.functions:
-            self._count(kernel, variant.instructions)
+            self._count(kernel, launched, variant.instructions)
         return kernel

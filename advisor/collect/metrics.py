@@ -4,7 +4,7 @@ import ctypes
 import math
 from collections.abc import Sequence
 
-from advisor.collect.cupti import Cupti
+from advisor.collect.cupti import Cupti, CuptiError
 
 # For each fact, the alternative sets of counters that yield it, best first.
 Wanted = Sequence[Sequence[Sequence[str]]]
@@ -20,11 +20,21 @@ def choose(wanted: Wanted, available: set[str]) -> list[str]:
     return list(chosen)
 
 
+def _in_fewer_passes(names: list[str]) -> list[str]:
+    """On Hopper, 14 passes in place of 20.
+
+    Tensor operations by precision take five, and there the opcodes are known to give the same counts. Sorting saves
+    one more, since CUPTI fills passes in the order given.
+    """
+    return sorted(name for name in names if not (name.startswith("sm__ops_path_tensor") and name.endswith(".sum")))
+
+
 class MetricPlan:
     def __init__(self, cupti: Cupti, chip: str, wanted: Wanted) -> None:
         self._cupti = cupti
         self._host = cupti.call("cuptiProfilerHostInitialize", pChipName=chip.encode()).pHostObject
-        self.names = choose(wanted, self._available())
+        names = choose(wanted, self._available())
+        self.names = _in_fewer_passes(names) if chip == "GH100" else names
         self.c_names = (ctypes.c_char_p * len(self.names))(*(name.encode() for name in self.names))
         cupti.call(
             "cuptiProfilerHostConfigAddMetrics",
@@ -59,6 +69,13 @@ class MetricPlan:
             numMetrics=len(self.names),
             pMetricValues=values,
         )
+        return self.named(list(values))
+
+    def named(self, values: list[float]) -> dict[str, float]:
+        if not any(
+            math.isfinite(value) for name, value in zip(self.names, values, strict=True) if name.endswith(".sum")
+        ):
+            raise CuptiError("the range profiler", "NOTHING_COUNTED")  # the chip's constants must not pass for counters
         # Counts stay exact; further digits of a ratio are noise that would only swell the file.
         return {
             name: value if value.is_integer() else float(f"{value:.7g}")

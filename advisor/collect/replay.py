@@ -4,8 +4,8 @@ import ctypes
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 
 from advisor.collect import structs
 from advisor.collect.counters import HardwareCounters
@@ -57,16 +57,18 @@ class Replayer:
             return f"{MOST_SHAPES} other shapes of it were already measured"
         return None
 
-    def measure(self, variant: Variant, launch: Launch, context: int) -> None:
-        """The GPU must be idle, and no other thread may give it work."""
+    def measure(self, variant: Variant, launch: Launch, context: int, contexts: Sequence[int]) -> None:
+        """The kernel runs in `context`. All `contexts` must be idle, and no other thread may give them work."""
         began = time.perf_counter()
         self._shapes[variant.symbol] = self._shapes.get(variant.symbol, 0) + 1
         self._progress(variant.symbol)
         try:
-            self._measure(variant, launch, context)
+            self._measure(variant, launch, context, contexts)
         except CuptiError as error:
             variant.skipped = None if variant.counters else error.cause
-            if not self._has_worked:
+            if variant.counters:
+                self._note(f"Some kernels have no opcodes or source lines, because {error.cause}.")
+            elif not self._has_worked:
                 self._off = variant.skipped = "they are not available"
                 self._note(f"No counters, because {error.cause}. Going on with the timeline and launch shapes.")
         finally:
@@ -74,29 +76,30 @@ class Replayer:
             self._progress(None)
 
     def _profiler(self, context: int, device: int) -> HardwareCounters:
-        if context not in self._profilers:
+        """A device lends its counters to one context at a time."""
+        if device in self._profilers and self._profilers[device].context != context:
+            self.release(self._profilers[device].context)
+        if device not in self._profilers:
             chip = self._cupti.chip(device)
             if chip not in self._plans:
                 self._plans[chip] = MetricPlan(self._cupti, chip, self._options.hardware)
-            self._profilers[context] = HardwareCounters(self._cupti, context, self._plans[chip])
-        return self._profilers[context]
+            self._profilers[device] = HardwareCounters(self._cupti, context, self._plans[chip])
+        return self._profilers[device]
 
-    def _measure(self, variant: Variant, launch: Launch, context: int) -> None:
+    def _measure(self, variant: Variant, launch: Launch, context: int, contexts: Sequence[int]) -> None:
         profiler = self._profiler(context, variant.device)
-        with self._checkpoint(context) as restore:
+        with self._checkpoints(contexts) as restore:
             began = time.perf_counter()
             if not launch.repeat():
                 variant.skipped = "its launch failed"
                 return
             once = time.perf_counter() - began
-            restore()
             left = self._options.budget_s - self._spent
             if once * profiler.plan.passes > left:
                 variant.skipped = f"its {profiler.plan.passes} replays would not fit the time budget; raise --budget"
                 return
+            restore()
             variant.counters = profiler.measure(launch.repeat)
-            if not variant.counters:
-                raise CuptiError("the range profiler", "no values")
             self._has_worked = True
             if once * (profiler.plan.passes + _PATCHED_LAUNCHES) <= left:
                 restore()
@@ -104,6 +107,18 @@ class Replayer:
                     variant.instructions = count_instructions(
                         self._cupti, context, variant.device, self._options.per_instruction, launch.repeat
                     )
+
+    @contextmanager
+    def _checkpoints(self, contexts: Sequence[int]) -> Iterator[Callable[[], None]]:
+        """A kernel may write to the memory of a peer GPU, so every context is saved."""
+        with ExitStack() as stack:
+            each = [stack.enter_context(self._checkpoint(context)) for context in contexts]
+
+            def restore() -> None:
+                for one in each:
+                    one()
+
+            yield restore
 
     @contextmanager
     def _checkpoint(self, context: int) -> Iterator[Callable[[], None]]:
@@ -143,7 +158,8 @@ class Replayer:
 
     def release(self, context: int | None = None) -> None:
         """Give the counters back, for one context or for all."""
-        for held in [context] if context else list(self._profilers):
-            if profiler := self._profilers.pop(held, None):
+        for device, profiler in list(self._profilers.items()):
+            if context in (None, profiler.context):
+                del self._profilers[device]
                 with suppress(CuptiError):
                     profiler.close()

@@ -99,7 +99,7 @@ def record_block(options: Options, deliver: Callable[[Run], None]) -> Iterator[N
         session = Session(options, journal)
         try:
             with Monitor() as monitor:
-                session.start()
+                session.start(midway=True)
                 started = True
                 try:
                     yield

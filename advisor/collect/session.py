@@ -14,6 +14,7 @@ from typing import Any
 
 from advisor.collect import interrupts, structs
 from advisor.collect import journal as entry
+from advisor.collect.cubins import keep_cubin
 from advisor.collect.cupti import load_cupti
 from advisor.collect.cupy_hook import CupyHook
 from advisor.collect.driver import Launch, launch_signature, load_driver
@@ -60,9 +61,9 @@ class Session:
         self._settled: set[int] = set()
         self._repeats: dict[object, int] = {}
         self._repeated = self._repeated_ns = 0
-        self._streams: set[int | None] = set()
+        self._streams: set[tuple[int, int]] = set()
         self._contexts: dict[int, int] = {}
-        self._cubins: set[int] = set()
+        self._cubins: set[tuple[int, int]] = set()
         self._notes: set[str] = set()
         self._captures = 0
         # While one thread replays, no other may be inside a call that changes GPU memory.
@@ -80,13 +81,14 @@ class Session:
             if re.match(pattern, name)
         }
 
-    def start(self) -> None:
+    def start(self, midway: bool = False) -> None:
+        """`midway`: the program may have loaded its code already. Seeing that code costs a callback in every launch."""
         os.environ.setdefault("NVTX_INJECTION64_PATH", str(self._cupti.path))
         subscriber = ctypes.c_void_p()
         with ExitStack() as cleanup:
             self._cupti.invoke("cuptiSubscribe", ctypes.byref(subscriber), self._callback, None)
             cleanup.callback(self._cupti.library.cuptiUnsubscribe, subscriber)
-            resources = (_CONTEXT_DESTROYING, _MODULE_LOADED, _MODULE_PROFILED)
+            resources = (_CONTEXT_DESTROYING, _MODULE_LOADED, *([_MODULE_PROFILED] if midway else []))
             for domain, numbers in ((_DRIVER, self._apis), (_RESOURCE, resources), (_NVTX, NVTX_CALLS)):
                 for number in numbers:
                     self._cupti.library.cuptiEnableCallback(1, subscriber, domain, number)
@@ -216,8 +218,8 @@ class Session:
 
     def _variant(self, api: str, data: Any, site: Site | None, region: str | None) -> int:
         launch = Launch(api, data.functionParams)
-        if launch.stream not in self._streams:
-            self._streams.add(launch.stream)
+        if (data.context, launch.stream) not in self._streams:
+            self._streams.add((data.context, launch.stream))
             if len(self._streams) > 1 or api.endswith("_ptsz"):
                 self._tracer.allow_overlap()
         key = (data.symbolName, launch.function, launch.shape, data.context)
@@ -255,11 +257,13 @@ class Session:
             # Waiting for queued work is still the program's time.
             if not self._driver.synchronize():
                 return "an earlier kernel had failed"
+            for other in self._contexts.keys() - {data.context}:
+                self._driver.finish(other)
             with self._paused():
                 self._write_calls()
                 self._tracer.flush()
                 variant.skipped, variant.replayed_in = None, data.correlationId
-                self._replayer.measure(variant, launch, data.context)
+                self._replayer.measure(variant, launch, data.context, list(self._contexts))
             return variant.skipped
         finally:
             self._replaying = None
@@ -270,14 +274,10 @@ class Session:
             self._replayer.release(resource.context)
             return
         module = structs.Module.from_address(resource.resourceDescriptor)
-        if not module.pCubin or module.moduleId in self._cubins:
+        key = (resource.context, module.moduleId)  # each context numbers its own modules
+        if not module.pCubin or (number == _MODULE_PROFILED and key in self._cubins):
             return
-        self._cubins.add(module.moduleId)
+        self._cubins.add(key)
         self._repeats.clear()  # a new kernel may get the address of one that was unloaded
         with self._paused():
-            summed = structs.CubinCrc(ctypes.sizeof(structs.CubinCrc), module.cubinSize, module.pCubin)
-            self._cupti.invoke("cuptiGetCubinCrc", ctypes.byref(summed))
-            crc = summed.cubinCrc & 0xFFFFFFFF  # instruction counts name their cubin by the lower half
-            path = self._journal.folder / f"{crc:08x}.cubin"
-            path.write_bytes(ctypes.string_at(module.pCubin, module.cubinSize))
-            self._journal.write(entry.Cubin(crc, self._cupti.now(), path))
+            self._journal.write(keep_cubin(self._cupti, module, self._journal.folder))

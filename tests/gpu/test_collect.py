@@ -1,14 +1,17 @@
+import shutil
 import signal
 import subprocess
 import sys
 import textwrap
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
 import advisor
 from advisor import readers
 from advisor.engine.explain import explain
+from advisor.engine.facts import Facts
 from advisor.engine.rulebook import load_rulebook
 
 
@@ -39,6 +42,46 @@ def test_replay_leaves_every_kind_of_memory_as_it_was(collect):
     )
     assert done.stdout.split() == ["1.0"] * 6
     assert all(kernel.launches == 1 and kernel.warp_opcodes and kernel.skipped is None for kernel in run.kernels)
+
+
+def test_replay_leaves_the_memory_of_another_context_as_it_was(collect):
+    done, run = collect(
+        """
+        import cupy as cp, cupyx, numpy as np
+        from cupy.cuda import driver
+        def bump(name):
+            code = f'extern "C" __global__ void {name}(float* x) {{ x[0] += 1; }}'
+            cp.RawKernel(code, name)((1,), (1,), (np.uint64(host.ctypes.data),))
+            cp.cuda.runtime.deviceSynchronize()
+        host = cupyx.zeros_pinned(32, np.float32)
+        bump("first")
+        first = driver.ctxGetCurrent()
+        driver.ctxCreate(0)
+        bump("second")
+        driver.ctxSetCurrent(first)
+        bump("third")
+        print(host[0])
+        """
+    )
+    assert done.stdout.split() == ["3.0"]
+    assert [(kernel.name, kernel.skipped, bool(kernel.warp_opcodes)) for kernel in run.kernels] == [
+        (name, None, True) for name in ("first", "second", "third")
+    ]
+
+
+def test_tensor_operations_are_those_of_the_matrix_product(collect):
+    _, run = collect(
+        """
+        import cupy as cp
+        for dtype in (cp.float16, cp.float64):
+            x = cp.ones((2048, 2048), dtype)
+            x @ x
+        cp.tanh(x)
+        """
+    )
+    products = [Facts(kernel, run.devices[0])("tensor_flops") for kernel in run.kernels]
+    assert sorted(set(products)) == [0, 2 * 2048**3]
+    assert products.count(2 * 2048**3) == 2
 
 
 def test_findings_point_at_the_line_in_the_script(collect):
@@ -180,6 +223,19 @@ def test_a_block_and_counters_that_another_process_holds(collect, tmp_path):
     assert done.returncode == 0
     assert all(kernel.total_ns for kernel in other.kernels)
     assert done.stderr.count("No counters") == any(kernel.skipped for kernel in other.kernels), done.stderr
+
+
+@pytest.mark.skipif(shutil.which("cc") is None, reason="needs a C compiler")
+def test_denied_counters_are_named_once_and_the_rest_is_collected(collect, tmp_path, monkeypatch):
+    source, library = Path(__file__).with_name("deny_counters.c"), tmp_path / "deny.so"
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, source, "-ldl"], check=True)
+    monkeypatch.setenv("LD_PRELOAD", str(library))
+    done, run = collect("import cupy as cp\nprint(cp.cos(cp.zeros(1000) + 0)[0])\n")
+    assert (done.returncode, done.stdout.strip(), done.stderr.count("ERR_NVGPUCTRPERM")) == (0, "1.0", 1)
+    assert len(run.kernels) == 2
+    assert all(kernel.skipped and kernel.total_ns and kernel.static_opcodes for kernel in run.kernels)
+    doctor = subprocess.run([sys.executable, "-m", "advisor", "doctor"], capture_output=True, text=True, check=True)
+    assert "ERR_NVGPUCTRPERM" in doctor.stdout
 
 
 def test_repeats_take_turns_and_the_gate_names_the_cause(collect, tmp_path):

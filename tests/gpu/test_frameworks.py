@@ -1,4 +1,5 @@
 import importlib.util
+import shutil
 import subprocess
 import sys
 
@@ -65,5 +66,21 @@ def test_each_rank_writes_its_own_file(tmp_path):
     (tmp_path / "app.py").write_text("import os, cupy as cp\ncp.ones(1000 * (1 + int(os.environ['RANK'])))\n")
     torchrun = [sys.executable, "-m", "torch.distributed.run", "--master-addr=127.0.0.1", "--nproc-per-node=2"]
     subprocess.run([*torchrun, "-m", "advisor", "collect", "app.py"], cwd=tmp_path, check=True, timeout=120)
+    runs = [readers.read(tmp_path / f"run.rank{rank}.json") for rank in (0, 1)]
+    assert [(run.origin.rank, run.kernels[0].grid[0]) for run in runs] == [(0, 8), (1, 16)]
+
+
+@needs("mpi4py")
+@pytest.mark.skipif(shutil.which("mpirun") is None, reason="needs mpirun")
+def test_ranks_under_mpirun_still_reach_each_other(tmp_path, monkeypatch):
+    for variable in ("OMPI_ALLOW_RUN_AS_ROOT", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM"):
+        monkeypatch.setenv(variable, "1")
+    (tmp_path / "app.py").write_text(
+        "import cupy as cp\nfrom mpi4py.MPI import COMM_WORLD as world\n"
+        "print(world.allreduce(cp.ones(1000 * (1 + world.rank)).size))\n"
+    )
+    command = ["mpirun", "-n", "2", sys.executable, "-m", "advisor", "collect", "app.py"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True, timeout=120)
+    assert done.stdout.count("3000") == 2
     runs = [readers.read(tmp_path / f"run.rank{rank}.json") for rank in (0, 1)]
     assert [(run.origin.rank, run.kernels[0].grid[0]) for run in runs] == [(0, 8), (1, 16)]

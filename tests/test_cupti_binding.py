@@ -11,6 +11,7 @@ from array import array
 from pathlib import Path
 
 import pytest
+from test_assemble import HOPPER, OPTIONS
 
 from advisor import AdvisorError
 from advisor.collect import driver, sites, structs, tracer
@@ -28,7 +29,6 @@ from advisor.engine.facts import Facts
 from advisor.engine.knowledge import knowledge
 from advisor.engine.needs import wanted
 from advisor.model.run import Kernel
-from tests.test_assemble import HOPPER, OPTIONS
 
 WHEELS = next(
     (Path(folder, "nvidia") for folder in sys.path if Path(folder, "nvidia/cu13/include/cupti.h").exists()), None

@@ -115,3 +115,14 @@ def test_the_api_matches_the_command(advisor, report, tmp_path):
     explanation = api.load(tmp_path / "copy.json.gz").explain()
     assert explanation.to_dict() == report(SAMPLE)
     assert str(explanation) == advisor("explain", SAMPLE).out
+
+
+@pytest.mark.parametrize("form", ["text", "html"])
+def test_the_lack_of_counters_is_said_once(advisor, tmp_path, form):
+    def deny(run):
+        run["origin"]["notes"] = ["No counters, because another program holds them."]
+        for kernel in run["kernels"]:
+            kernel["skipped"] = "they are not available"
+
+    out = advisor("explain", edited(tmp_path, deny), "--format", form).out
+    assert (out.count("No counters"), out.count("another program holds them")) == (1, 1)

@@ -64,6 +64,7 @@ def report(report: Report, terms: Mapping[str, Term]) -> str:
         head=overview.headline(report),
         actions=actions,
         spread=overview.spread(report, every=True),
+        top_notes=overview.top_notes(report),
         common_notes=overview.common_notes(report),
         roofline=roofline_chart,
         most_panels=MOST_PANELS,

@@ -50,6 +50,12 @@ def actions(report: Report) -> list[tuple[Finding, KernelReport | None]]:
     return sorted(paying, key=lambda action: -(action[0].saves_ns or 0))[:TOP_KERNELS]
 
 
+def top_notes(report: Report) -> list[str]:
+    """Where the collector said why there are no counters, the kernels' shorter word of it adds nothing."""
+    explained = any(note.startswith("No counters") for note in report.notes)
+    return report.notes + [note for note in common_notes(report) if not (explained and note.startswith("No counters"))]
+
+
 def common_notes(report: Report) -> list[str]:
     """What holds for every kernel is said once, at the top."""
     first, *others = report.kernels

@@ -24,6 +24,7 @@ def report(
         spread=overview.spread(report, verbose),
         gain=overview.gain,
         shown=shown,
+        top_notes=overview.top_notes(report),
         common_notes=overview.common_notes(report),
         rest=[kernel for rank, kernel in enumerate(report.kernels, 1) if rank not in ranks],
         program_findings=overview.program_findings(report, verbose),

@@ -25,14 +25,14 @@ HOPPER = {"device__attribute_compute_capability_major": 9, "device__attribute_co
 
 
 def assembled(folder, rows, *more):
-    """Three launches on GPU 3, with correlation ids 7 to 9. The first was replayed during a pause."""
+    """Three launches on GPU 3, with correlation ids 7, 20 and 21. The first was replayed during a pause."""
     journal, site = Journal(folder), Site("/home/someone/app.py", 5, 0)
     for found in (
         entry.Began(1000, {}),
         DeviceInfo(3, "Fourth GPU", "GPU-3", HOPPER),
-        Variant(0, "_Z4stepPf", 3, SHAPE, site, 0, replayed_in=7, counters={"gpu__time_duration.sum": 95}),
+        Variant(0, "_Z4stepPf", 3, SHAPE, site, 0, counters={"gpu__time_duration.sum": 95}),
         entry.Pause(2000, 52000),
-        entry.Calls([Call("kernel", site, "loop", 0)], array("q", [7, 0, 8, 0, 9, 0])),
+        entry.Calls([Call("kernel", site, "loop", 0)], array("q", [7, 0, 20, 0, 21, 0])),
         entry.Records([Work("kernel", 1, 3, "_Z4stepPf", SHAPE, 16), Work("copy", size=9)], array("q", rows)),
         *more,
     ):
@@ -40,8 +40,8 @@ def assembled(folder, rows, *more):
     return assemble(Recorded(journal), OPTIONS, Monitor(), "app.py")
 
 
-REPLAYS = [0, 7, 3000, 3090, 1, 7, 4000, 4500, 0, 7, 0, 0]
-LAUNCHES = [0, 9, 52900, 53000, 0, 7, 52100, 52200, 0, 8, 52210, 52310]
+REPLAYS = [0, 8, 3000, 3090, 1, 9, 4000, 4500, 0, 10, 0, 0]
+LAUNCHES = [0, 21, 52900, 53000, 0, 7, 52100, 52200, 0, 20, 52210, 52310]
 
 
 def test_the_collectors_own_work_and_time_are_left_out(tmp_path):

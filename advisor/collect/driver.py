@@ -3,6 +3,8 @@
 import ctypes
 import sys
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
 
@@ -102,11 +104,19 @@ class Driver:
         self.library.cuMemGetInfo_v2(ctypes.byref(free), ctypes.byref(total))
         return total.value - free.value
 
-    def finish(self, context: int) -> None:
-        """Wait for all work on a context that need not be this thread's."""
-        if not self.library.cuCtxPushCurrent_v2(ctypes.c_void_p(context)):
-            self.synchronize()
-            self.library.cuCtxPopCurrent_v2(ctypes.byref(ctypes.c_void_p()))
+    @contextmanager
+    def inside(self, context: int) -> Iterator[None]:
+        pushed = not self.library.cuCtxPushCurrent_v2(ctypes.c_void_p(context))
+        try:
+            yield
+        finally:
+            if pushed:
+                self.library.cuCtxPopCurrent_v2(ctypes.byref(ctypes.c_void_p()))
+
+    def finish(self, context: int) -> bool:
+        """Wait for all work on a context that need not be this thread's. False if some of it failed."""
+        with self.inside(context):
+            return self.synchronize()
 
     def describe(self, ordinal: int) -> DeviceInfo:
         name, identity = ctypes.create_string_buffer(256), ctypes.create_string_buffer(16)

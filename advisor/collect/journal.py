@@ -88,7 +88,6 @@ class Variant:
     shape: tuple[int, ...]
     site: Site | None
     local_bytes: int | None
-    replayed_in: int | None = None  # the correlation id that the replays share with the real launch
     counters: dict[str, float] = field(default_factory=dict)
     instructions: InstructionCounts | None = None
     skipped: str | None = None

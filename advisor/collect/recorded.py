@@ -71,21 +71,11 @@ class Recorded:
                 self._call_of[correlation - self._first_id] = call
 
     def events(self) -> Iterator[tuple[int, int, int, int]]:
-        """The program's own work, as a call's index, a work index, a start and an end.
-
-        Replays share a correlation id with the program's launch, which comes last. Their copies match no call.
-        """
-        replayed = {variant.replayed_in for variant in self.variants.values()}
-        last: dict[int, tuple[int, int, int, int]] = {}
+        """The program's own work, as a call's index, a work index, a start and an end. Replays match no call."""
         # The rows are most of the journal, so they are read again and never held.
         values = chain.from_iterable(one.rows for one in self._journal.entries() if isinstance(one, entry.Records))
         for work, correlation, start, end in zip(values, values, values, values, strict=True):
             place = correlation - (self._first_id or 0)
             call = self._call_of[place] if 0 <= place < len(self._call_of) else -1
-            if call < 0 or not 0 < start <= end or self.calls[call].kind not in ("graph", self.work[work].kind):
-                continue
-            if correlation not in replayed:
+            if call >= 0 and 0 < start <= end and self.calls[call].kind in ("graph", self.work[work].kind):
                 yield call, work, start, end
-            elif correlation not in last or start > last[correlation][2]:
-                last[correlation] = call, work, start, end
-        yield from last.values()

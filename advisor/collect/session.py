@@ -18,6 +18,7 @@ from advisor.collect.cubins import keep_cubin
 from advisor.collect.cupti import load_cupti
 from advisor.collect.cupy_hook import CupyHook
 from advisor.collect.driver import Launch, launch_signature, load_driver
+from advisor.collect.helper_thread import HelperThread
 from advisor.collect.journal import Call, Interner, Journal, Options, Site, Variant
 from advisor.collect.replay import Replayer
 from advisor.collect.sites import NVTX_CALLS, Regions, SiteFinder
@@ -69,7 +70,9 @@ class Session:
         # While one thread replays, no other may be inside a call that changes GPU memory.
         self._gate = threading.RLock()
         self._inside: set[int] = set()
-        self._replaying: int | None = None
+        self._own_threads: set[int] = set()
+        # CUPTI 13.5 loses track of a launch if it is reconfigured inside that launch's callback, on the same thread.
+        self._helper = HelperThread()
         self._process = os.getpid()
         self._stopping = threading.Event()
         self._callback = _Callback(self._dispatch)
@@ -92,6 +95,9 @@ class Session:
             for domain, numbers in ((_DRIVER, self._apis), (_RESOURCE, resources), (_NVTX, NVTX_CALLS)):
                 for number in numbers:
                     self._cupti.library.cuptiEnableCallback(1, subscriber, domain, number)
+            self._helper.start()
+            self._helper.do(self._claim_thread)
+            cleanup.callback(self._helper.stop)
             cleanup.callback(self._replayer.release)
             self._tracer.start()
             cleanup.callback(self._tracer.stop)
@@ -110,8 +116,9 @@ class Session:
     def stop(self) -> None:
         if os.getpid() != self._process:
             return
-        self._stopping.set()
-        self._replaying = threading.get_ident()
+        with self._gate:
+            self._stopping.set()
+        self._claim_thread()
         for context in list(self._contexts):
             self._driver.finish(context)
         ended = self._cupti.now()
@@ -121,6 +128,14 @@ class Session:
         loaded = ((name, getattr(sys.modules.get(name), "__version__", None)) for name in _FRAMEWORKS)
         call_ns = _WHOLE_COST * self._repeated_ns // self._repeated if self._repeated else 0
         self._journal.write(entry.Ended(ended, {name: str(version) for name, version in loaded if version}, call_ns))
+
+    def _claim_thread(self) -> None:
+        """From here on, this thread's driver calls are not the program's."""
+        self._own_threads.add(threading.get_ident())
+
+    def _allow_overlap(self) -> None:
+        if self._tracer.is_serial:
+            self._helper.do(self._tracer.allow_overlap)
 
     def _note(self, text: str) -> None:
         if text not in self._notes:
@@ -154,13 +169,13 @@ class Session:
         self._journal.write(entry.Compiled(call, start, self._cupti.now()))
 
     def _dispatch(self, _user: int, domain: int, number: int, data: int) -> None:
+        if os.getpid() != self._process:  # a fork has none of our threads
+            return
         try:
             if domain == _DRIVER:
-                if (thread := threading.get_ident()) != self._replaying:
+                if (thread := threading.get_ident()) not in self._own_threads:
                     call = structs.ApiCall.from_address(data)
                     (self._on_exit if call.callbackSite else self._on_enter)(number, call, thread)
-            elif os.getpid() != self._process:
-                return
             elif domain == _NVTX:
                 self._regions.on_call(NVTX_CALLS[number], data)
             elif domain == _RESOURCE:
@@ -178,6 +193,8 @@ class Session:
     def _on_enter(self, number: int, data: Any, thread: int) -> None:
         api, kind = self._apis[number]
         with self._gate:
+            if self._stopping.is_set():
+                return
             if kind == "kernel":
                 self._on_launch(api, data)
             else:
@@ -190,7 +207,7 @@ class Session:
             call = Call(kind, self._sites.current(), self._regions.current())
             self._pairs.extend((data.correlationId, self._calls.number(call)))
         if kind in ("graph", "begin_capture", "instantiate"):
-            self._tracer.allow_overlap()
+            self._allow_overlap()
             self._captures += kind == "begin_capture"
         if data.context and data.context not in self._contexts:
             self._on_context(data.context)
@@ -221,7 +238,7 @@ class Session:
         if (data.context, launch.stream) not in self._streams:
             self._streams.add((data.context, launch.stream))
             if len(self._streams) > 1 or api.endswith("_ptsz"):
-                self._tracer.allow_overlap()
+                self._allow_overlap()
         key = (data.symbolName, launch.function, launch.shape, data.context)
         variant = self._variants.get(key)
         if variant is None:
@@ -252,21 +269,20 @@ class Session:
             if time.monotonic() > deadline:
                 return "another thread was using the GPU"
             time.sleep(0.001)
-        self._replaying = threading.get_ident()
-        try:
-            # Waiting for queued work is still the program's time.
-            if not self._driver.synchronize():
-                return "an earlier kernel had failed"
-            for other in self._contexts.keys() - {data.context}:
-                self._driver.finish(other)
-            with self._paused():
-                self._write_calls()
-                self._tracer.flush()
-                variant.skipped, variant.replayed_in = None, data.correlationId
-                self._replayer.measure(variant, launch, data.context, list(self._contexts))
-            return variant.skipped
-        finally:
-            self._replaying = None
+        self._helper.do(lambda: self._replay_here(variant, launch, data.context))
+        return variant.skipped
+
+    def _replay_here(self, variant: Variant, launch: Launch, context: int) -> None:
+        # Waiting for queued work is still the program's time.
+        finished = {one: self._driver.finish(one) for one in list(self._contexts)}
+        if not finished[context]:
+            variant.skipped = "an earlier kernel had failed"
+            return
+        with self._paused(), self._driver.inside(context):
+            self._write_calls()
+            self._tracer.flush()
+            variant.skipped = None
+            self._replayer.measure(variant, launch, context, list(finished))
 
     def _on_resource(self, number: int, resource: Any) -> None:
         if number == _CONTEXT_DESTROYING:

@@ -111,12 +111,15 @@ class Tracer:
         self._cupti.invoke("cuptiActivityRegisterCallbacks", *self._callbacks)
         self._switch("cuptiActivityEnable")
 
+    @property
+    def is_serial(self) -> bool:
+        return self._kernel_kind == SERIAL_KERNEL
+
     def allow_overlap(self) -> None:
-        if self._kernel_kind == SERIAL_KERNEL:
-            self._cupti.invoke("cuptiActivityDisable", SERIAL_KERNEL)
-            self._kernel_kind = CONCURRENT_KERNEL
-            self._cupti.invoke("cuptiActivityEnable", CONCURRENT_KERNEL)
-            self._journal.write(Concurrent())
+        self._cupti.invoke("cuptiActivityDisable", SERIAL_KERNEL)
+        self._kernel_kind = CONCURRENT_KERNEL
+        self._cupti.invoke("cuptiActivityEnable", CONCURRENT_KERNEL)
+        self._journal.write(Concurrent())
 
     def flush(self, force: bool = False) -> None:
         self._cupti.library.cuptiActivityFlushAll(int(force))

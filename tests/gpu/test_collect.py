@@ -149,6 +149,22 @@ def test_streams_threads_graphs_copies_and_regions(collect):
     }
 
 
+def test_a_fork_is_left_alone_and_an_exit_handler_is_followed(collect):
+    done, run = collect(
+        """
+        import atexit, os, cupy as cp
+        if not os.fork():
+            print(cp.ones(9).sum(), flush=True)
+            os._exit(0)
+        os.wait()
+        x = cp.empty(9)
+        atexit.register(lambda: cp.cos(x))
+        """
+    )
+    assert done.stdout.split() == ["9.0"]
+    assert [(kernel.name[:8], kernel.launches, kernel.skipped) for kernel in run.kernels] == [("cupy_cos", 1, None)]
+
+
 def test_filters_and_arguments(collect):
     done, run = collect(
         """

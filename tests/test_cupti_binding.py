@@ -79,6 +79,14 @@ def test_cupti_gets_the_helper_libraries_of_its_own_release(major):
     assert {Path(word).parent for word in maps.stdout.split() if "libnvperf" in word} == {path.resolve().parent}
 
 
+def test_a_later_cupti_may_write_behind_a_parameter_struct():
+    layout, size = structs.PARAMETERS["cuptiProfilerHostInitialize"]
+    made = structs.filled(layout, structSize=size, pChipName=b"GH100")
+    (room,) = (held for held in made._objects.values() if isinstance(held, memoryview))
+    assert (made.structSize, made.pChipName) == (size, b"GH100")
+    assert bytes(room[size : size + 64]) == bytes(64)
+
+
 def layout_checks():
     for name, struct in structs.ALL.items():
         for field in (

@@ -70,7 +70,7 @@ class Cupti:
         _ = self._helpers
         struct, size = structs.PARAMETERS[function]
         values = {name: ctypes.addressof(v) if isinstance(v, ctypes.Array) else v for name, v in fields.items()}
-        parameters = struct(structSize=size, **values)
+        parameters = structs.filled(struct, structSize=size, **values)
         self.invoke(function, ctypes.byref(parameters))
         return parameters
 

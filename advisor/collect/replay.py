@@ -1,6 +1,7 @@
 """Takes a kernel's counters on extra launches, then puts memory back, so that the program's own launch is untouched."""
 
 import ctypes
+import gc
 import re
 import sys
 import time
@@ -24,6 +25,18 @@ _PATCHED_LAUNCHES = 30
 # Streaming kernels run 10% slower for some milliseconds after a checkpoint is freed, so the program waits that out.
 _SCRUB_BYTES_A_SECOND = 250e9
 _BAR_WIDTH = 20
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """The program's finalisers free memory and unload code, which must not happen between a save and its restore."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class Replayer:
@@ -63,7 +76,8 @@ class Replayer:
         self._shapes[variant.symbol] = self._shapes.get(variant.symbol, 0) + 1
         self._progress(variant.symbol)
         try:
-            self._measure(variant, launch, context, contexts)
+            with _without_garbage_collection():
+                self._measure(variant, launch, context, contexts)
         except CuptiError as error:
             variant.skipped = None if variant.counters else error.cause
             if variant.counters:
@@ -122,7 +136,9 @@ class Replayer:
 
     @contextmanager
     def _checkpoint(self, context: int) -> Iterator[Callable[[], None]]:
-        saved = ctypes.byref(structs.Checkpoint(structSize=ctypes.sizeof(structs.Checkpoint), ctx=context))
+        saved = ctypes.byref(
+            structs.filled(structs.Checkpoint, structSize=ctypes.sizeof(structs.Checkpoint), ctx=context)
+        )
         self._cupti.invoke("cuptiCheckpointSave", saved)
 
         def restore() -> None:

@@ -19,6 +19,7 @@ from typing import Any
 
 Struct = type[ctypes.Structure]
 _UNSIGNED = {1: "B", 2: "H", 4: "I", 8: "Q"}
+_SPARE_BYTES = 256
 ALL: dict[str, Struct] = {}
 # Each function's parameter struct, and the value of its structSize.
 PARAMETERS: dict[str, tuple[Struct, int]] = {}
@@ -27,6 +28,14 @@ PARAMETERS: dict[str, tuple[Struct, int]] = {}
 def _struct(c_name: str, /, **fields: Any) -> Struct:
     ALL[c_name] = type(c_name, (ctypes.Structure,), {"_fields_": list(fields.items())})
     return ALL[c_name]
+
+
+def filled(layout: Struct, **fields: object) -> Any:
+    """With zeroed room behind it: CUPTI 13.5 writes to a field that it added, whatever structSize says."""
+    made = layout.from_buffer(bytearray(ctypes.sizeof(layout) + _SPARE_BYTES))
+    for name, value in fields.items():
+        getattr(layout, name).__set__(made, value)
+    return made
 
 
 def reader(layout: Struct, *names: str) -> Callable[[int], tuple[int, ...]]:

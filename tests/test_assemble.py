@@ -54,6 +54,11 @@ def test_the_collectors_own_work_and_time_are_left_out(tmp_path):
     assert "someone" not in run.to_json()
 
 
+def test_a_launch_that_cupti_renumbered_is_still_counted(tmp_path):
+    run = assembled(tmp_path, [*REPLAYS, 0, 15, 52100, 52200], entry.Ended(54000, {}, 0))
+    assert (run.kernels[0].launches, run.kernels[0].total_ns) == (1, 100)
+
+
 def test_the_cost_of_tracing_comes_out_of_idle_gaps_only(tmp_path):
     run = assembled(tmp_path, LAUNCHES, entry.Ended(54000, {}, 200))
     assert [(start, duration) for _, start, duration in run.timeline.events()] == [(900, 100), (1000, 100), (1490, 100)]

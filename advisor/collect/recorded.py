@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain
 
 from advisor.collect import journal as entry
@@ -70,6 +71,19 @@ class Recorded:
             if correlation >= self._first_id:
                 self._call_of[correlation - self._first_id] = call
 
+    @cached_property
+    def _first_calls(self) -> dict[tuple[str, int, tuple[int, ...]], int]:
+        return {
+            (variant.symbol, variant.device, variant.shape): index
+            for index, call in reversed(list(enumerate(self.calls)))
+            if call.variant is not None and (variant := self.variants.get(call.variant))
+        }
+
+    def _call_of_stray(self, work: Work, start: int) -> int:
+        """CUPTI 13.5 may renumber a launch during which tracing changed. Unlike a replay, it lies in no pause."""
+        call = self._first_calls.get((work.symbol, work.device, work.shape), -1)
+        return -1 if call < 0 or any(pause.start <= start <= pause.end for pause in self.pauses) else call
+
     def events(self) -> Iterator[tuple[int, int, int, int]]:
         """The program's own work, as a call's index, a work index, a start and an end. Replays match no call."""
         # The rows are most of the journal, so they are read again and never held.
@@ -77,5 +91,7 @@ class Recorded:
         for work, correlation, start, end in zip(values, values, values, values, strict=True):
             place = correlation - (self._first_id or 0)
             call = self._call_of[place] if 0 <= place < len(self._call_of) else -1
+            if call < 0:
+                call = self._call_of_stray(self.work[work], start)
             if call >= 0 and 0 < start <= end and self.calls[call].kind in ("graph", self.work[work].kind):
                 yield call, work, start, end

@@ -127,7 +127,7 @@ class _Assembly:
             collector_ns=self._clock.paused_ns + self._tracing_ns,
             whole_script=whole_script,
             operations=operations,
-            operation=array("i", (self._operation[index] for index in order)),
+            operation=array("q", (self._operation[index] for index in order)),
             step_ns=steps,
             duration_ns=self._duration,
         )

@@ -11,7 +11,9 @@ from advisor.collect.journal import Cubin
 
 
 def keep_cubin(cupti: Cupti, module: Any, folder: Path) -> Cubin:
-    summed = structs.CubinCrc(ctypes.sizeof(structs.CubinCrc), module.cubinSize, module.pCubin)
+    summed = structs.filled(
+        structs.CubinCrc, size=ctypes.sizeof(structs.CubinCrc), cubinSize=module.cubinSize, cubin=module.pCubin
+    )
     cupti.invoke("cuptiGetCubinCrc", ctypes.byref(summed))
     code = ctypes.string_at(module.pCubin, module.cubinSize)
     path = folder / f"{hashlib.sha256(code).hexdigest()}.cubin"

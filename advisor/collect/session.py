@@ -41,7 +41,7 @@ _KINDS = {
 _TRACED = ("graph", "copy", "memset", "sync")
 _FLUSH_EVERY_S = 0.5
 _OTHER_THREADS_S = 5.0
-# Tracing adds 4.5 to 5 times what we can time of it to a call; the rest is spent in CUPTI and ctypes.
+# Tracing adds 4.1 to 4.4 times what we can time of it to a call; the rest is spent in CUPTI and ctypes.
 _WHOLE_COST = 4
 _FRAMEWORKS = ("cupy", "torch", "triton", "numba")
 _Callback = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int, ctypes.c_uint32, ctypes.c_void_p)

@@ -36,8 +36,10 @@ traits:
   fused_optimizer: '(?i)Fused(Adam|Sgd|Adagrad|Optimizer)|fused_?(adam|sgd|lamb)|AdamFunctor|kOptimizer'
   # Triton's autotuner clears the L2 cache with this between its trials.
   cache_flush: 'FillFunctor<int>'
-  # A cache of keys and values that is copied to make room for each new token.
+  # XLA's autotuner holds back, guards and compares its trials with these.
+  autotuning: '\bstream_executor::.*\b(DelayKernel|RedzoneAllocatorKernel|RepeatBufferKernel|xla_\w+_comparison)'
   unvectorised: '::elementwise_kernel<|\b(max|avg)_pool'
+  # A cache of keys and values that is copied to make room for each new token.
   concatenation: 'CatArrayBatchedCopy'
 # CUTLASS names the elements that it loads at once.
 alignment: '_align(\d+)\b'

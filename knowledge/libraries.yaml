@@ -13,7 +13,7 @@
 - {name: rocBLAS, pattern: '^Cijk_A|\brocblas_', tuned: true}
 - {name: MIOpen, pattern: '^(MIOpen|miopen)[A-Z]|^igemm_(fwd|bwd|wrw)_gtc|^naive_conv_', tuned: true}
 - {name: cuFFT, pattern: '\b(vector|regular|composite_2way)_fft(_\w+)?<|\b[sd]pRadix', tuned: true}
-- {name: cuSPARSE, pattern: '\bcusparse::', tuned: true}
+- {name: cuSPARSE, pattern: '\bcusparse(::|[A-Z_])|\bconvert_(CsrToCoo|CooToCsr)_kernel', tuned: true}
 - {name: cuRAND, pattern: '\b(gen_sequenced|generate_seed_pseudo)\b', tuned: true}
 - {name: PyTorch, pattern: '\bpytorch_flash::|^fmha_cutlass|^triton_tem_', tuned: true}
 - {name: PyTorch, pattern: '\b(at|at_cuda_detail|native|c10)::|\bsoftmax_warp_(for|back)ward<|^triton_(poi|red|per|for)_'}

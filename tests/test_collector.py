@@ -40,14 +40,14 @@ def test_records_that_cupti_dropped_are_a_gap(standin):
 
 def test_a_replay_that_would_copy_too_much_is_not_begun(standin):
     script = "gpu.launch('before')\ngpu.allocate(60 * 10**9)\ngpu.launch('after')\ngpu.launch('later')\n"
-    done, run = standin.collect(script)
+    done, run = standin.collect(script, "--strategy", "replay")
     assert [bool(kernel.skipped) for kernel in run.kernels] == [False, True, True]
     assert done.stderr.count("60 GB") == 1
 
 
 def test_a_gpu_that_writes_host_memory_replays_only_chosen_kernels(standin):
     script = "gpu.launch('first')\ngpu.launch('second')\n"
-    done, run = standin.collect(script, STANDIN_HOST_MEMORY="1")
+    done, run = standin.collect(script, "--strategy", "replay", STANDIN_HOST_MEMORY="1")
     assert all(kernel.skipped for kernel in run.kernels) and done.stderr.count("host's memory") == 1
     _, run = standin.collect(script, "--kernel", "second", STANDIN_HOST_MEMORY="1")
     assert kernels_of(run)["second"].skipped is None

@@ -23,7 +23,8 @@ from advisor.model.timeline import Operation
 
 COUNTER = "gpu__time_duration.sum"
 STEPS = ("--strategy", "steps")
-# CuPy's prefix makes these a library's kernels, which are never replayed.
+# CuPy's prefix makes these a library's kernels, which are not replayed with this much memory in use.
+MUCH = 2 * 10**9
 SOLVER = """
     import time
     total = gpu.allocate({held})
@@ -40,7 +41,7 @@ SOLVER = """
     """
 
 
-def solver(held=4, steps=70, more="pass"):
+def solver(held=MUCH, steps=70, more="pass"):
     return SOLVER.format(held=held, steps=steps, more=more)
 
 
@@ -53,7 +54,7 @@ def left_out(run):
     return int(note.split()[4])
 
 
-@pytest.mark.parametrize("held", [4, 60 * 10**9], ids=["little memory", "60 GB"])
+@pytest.mark.parametrize("held", [MUCH, 60 * 10**9], ids=["2 GB", "60 GB"])
 def test_the_longest_kernels_are_counted_on_their_own_launches(standin, held):
     done, run = standin.collect(solver(held), *STEPS)
     assert (done.stdout, run.origin.gaps) == ("420\n", [])
@@ -71,7 +72,7 @@ def test_samples_cover_the_steps_before_and_after_the_passes(standin):
 
 
 def test_the_users_own_kernel_is_replayed_where_that_is_cheap_and_else_counted_in_steps(standin):
-    for held, before_the_loop in ((4, {"once": 7}), (60 * 10**9, {})):
+    for held, before_the_loop in ((MUCH, {"once": 7}), (60 * 10**9, {})):
         script = solver(held, more="gpu.launch('mine', 1000, total)").replace(
             "for size", "gpu.launch('once', 7)\n    for size"
         )
@@ -90,6 +91,42 @@ def test_steps_that_differ_give_no_wrong_counters(standin):
     done, run = standin.collect(solver(more=more), *STEPS)
     true = {"cupy_first": 3000, "cupy_inner": 2000, "cupy_extra": 500, "cupy_last": 4000}
     assert done.stdout == "420\n" and counted(run).items() <= true.items()
+
+
+def test_a_library_that_alternates_between_two_kernels_spoils_neither_the_passes_nor_the_bare_steps(standin):
+    _, run = standin.collect(solver(more="gpu.launch(f'cupy_aligned_{step % 2}', 500); gpu.launch('cupy_last', 4000)"))
+    always = {"cupy_first": 3000, "cupy_inner": 2000, "cupy_last": 4000}
+    assert always.items() <= counted(run).items() <= (always | {"cupy_aligned_0": 500, "cupy_aligned_1": 500}).items()
+    assert run.origin.host_corrected
+
+
+def test_an_inner_loop_is_counted_though_its_outer_loop_interrupts_it(standin):
+    more = "[gpu.launch('cupy_frame', 10) for _ in range(30 * (step % 9 == 0))]"
+    _, run = standin.collect(solver(steps=120, more=more))
+    assert counted(run) == {"cupy_first": 3000, "cupy_inner": 2000}
+
+
+def test_a_short_program_has_its_libraries_kernels_replayed_but_not_its_fills(standin):
+    script = "total = gpu.allocate()\nfor name in 'cupy_fill', 'cupy_cos': gpu.launch(name, 50, total)\nprint(total[0])"
+    done, run = standin.collect(script)
+    assert (done.stdout, counted(run)) == ("2\n", {"cupy_cos": 50})
+
+
+def test_an_autotuners_trials_are_not_taken_for_steps(standin):
+    script = """
+        for _ in range(100):
+            gpu.launch("stream_executor::gpu::RedzoneAllocatorKernelImpl", 10)
+            gpu.launch("gemm_fusion_dot", 5000)
+            gpu.synchronize()
+        for _ in range(6):
+            gpu.launch("gemm_fusion_dot", 3000)
+            gpu.launch("loop_add_fusion", 1000)
+            gpu.synchronize()
+        """
+    _, run = standin.collect(script)
+    assert not [note for note in run.origin.notes if "leaves out" in note]
+    step = json.loads(standin.advisor("explain", "run.json", "--format", "json").stdout)["program"]["step"]
+    assert step["launches"] == 2
 
 
 def test_a_program_that_ends_during_the_passes_keeps_its_timeline_and_last_kernel(standin):
@@ -226,7 +263,7 @@ def test_the_bypass_lets_only_the_expected_launches_pass(tmp_path):
         block = (ctypes.c_uint64 * 2)(*parameters)
         entry(state, 1, number, ctypes.byref(structs.ApiCall(functionParams=ctypes.addressof(block))))
 
-    bypass.let_pass([10, 20], steps=3)
+    bypass.let_pass({20, 10}, launches=6)
     for arguments in ((extended, 0, 20), (copy,), (capture,), (plain, 10), (plain, 99), (copy,)):
         call(*arguments)
     assert (seen, bypass.close()) == ([capture, plain, copy], 3)

@@ -60,13 +60,14 @@ def collect(
         float | None,
         typer.Option(
             metavar="SECONDS",
-            help=f"The most that counters may add: {DEFAULT_BUDGET_S:g}, or {STEPS_BUDGET_S:g} with --strategy steps.",
+            help=f"The most that counters may add: {STEPS_BUDGET_S:g}, and with replays of your own kernels "
+            f"{DEFAULT_BUDGET_S:g}.",
         ),
     ] = None,
     strategy: Annotated[
         _Strategy,
-        typer.Option(help="Replay each new kernel, or sample and use the program's own steps (not yet run on a GPU)."),
-    ] = _Strategy.replay,
+        typer.Option(help="Sample, and count where the time is on the program's own steps; or replay every kernel."),
+    ] = _Strategy.steps,
     steps: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Stop the program after at least N steady steps.")
     ] = None,
@@ -99,12 +100,10 @@ def collect(
             "--steps would stop this rank while the others wait for it. Make the launcher the command: "
             f"advisor collect --steps {steps} -- torchrun ..."
         )
-    if budget is None:
-        budget = STEPS_BUDGET_S if strategy == "steps" else DEFAULT_BUDGET_S
     options = shared.service(config, rules).collector_options(
-        counters, source, tuple(kernel or ()), tuple(region or ()), budget
+        counters, source, tuple(kernel or ()), tuple(region or ()), DEFAULT_BUDGET_S if budget is None else budget
     )
-    options = replace(options, strategy=strategy.value, steps=steps)
+    options = replace(options, strategy=strategy.value, steps=steps, steps_budget_s=budget or STEPS_BUDGET_S)
     if repeat * len(outputs) > 1:
         shared.complain(f"running {command[0]} {repeat * len(outputs)} times")
     recorded = record_in_turns(commands, options, repeat)

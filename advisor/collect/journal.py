@@ -35,6 +35,9 @@ class Options:
     strategy: Strategy = "replay"
     native_library: Path | None = None  # built from agent/*.c
     steps: int | None = None  # the steady steps after which the program is stopped
+    steps_budget_s: float | None = None  # the part of the budget for sampling, steps and libraries' kernels
+    setting_up: str = "$^"  # kernels that fill, copy or draw data
+    autotuning: str = "$^"  # kernels that only an autotuner launches
 
 
 class Site(NamedTuple):

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, chdir, contextmanager
+from contextlib import ExitStack, chdir, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -120,6 +120,8 @@ def record_block(options: Options, deliver: Callable[[Run], None]) -> Iterator[N
     """The run is delivered even if the block raises."""
     with tempfile.TemporaryDirectory(prefix="advisor-") as folder:
         journal, started = Journal(Mailbox.create(Path(folder)).folder), False
+        with suppress(AdvisorError):  # it works without
+            options = replace(options, native_library=built_library(Path(folder)))
         session = Session(options, journal)
         try:
             with Monitor() as monitor:

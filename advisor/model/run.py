@@ -33,6 +33,9 @@ class Origin(Stored):
     host_corrected: bool = Field(
         default=False, description="What tracing added to the host's time was measured on bare steps, and is cut out."
     )
+    traced_call_ns: NonNegativeInt = Field(
+        default=0, description="What tracing added to each call. It is cut out only where the GPU waited for the call."
+    )
     units: dict[str, str] = Field(default={}, description="The base unit of counters for which a file gave a unit.")
 
     def add_gap(self, gap: Gap) -> None:

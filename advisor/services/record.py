@@ -26,6 +26,7 @@ def collector_options(
 
     if not budget_s > 0:
         raise AdvisorError(f"The budget is {budget_s:g} s. Give a positive one, or switch counters off.")
+    known = knowledge().kernel_families
     return Options(
         cupti=usable_cupti(),
         hardware=wanted(rulebook, "cupti"),
@@ -39,4 +40,6 @@ def collector_options(
         never_sample="|".join(library.pattern.pattern for library in knowledge().libraries),
         generated_files=knowledge().python_packages.generated.pattern,
         has_other_ranks=has_other_ranks(),
+        setting_up="|".join(known.families[family].pattern for family in ("random", "copy")),
+        autotuning=known.traits["autotuning"].pattern,
     )

@@ -30,3 +30,9 @@ def collect(tmp_path):
         return done, readers.read(tmp_path / "run.json")
 
     return run
+
+
+@pytest.fixture
+def replay(collect):
+    """The same, with every kernel replayed."""
+    return lambda script, *options: collect(script, "--strategy", "replay", *options)

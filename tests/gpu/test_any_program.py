@@ -11,7 +11,6 @@ from advisor import readers
 from advisor.judge.explain import explain
 from advisor.knowledge.rulebook import load_rulebook
 
-STEPS = ("--strategy", "steps")
 NATIVE = r"""#include <cstdio>
 __global__ void columns(float* x) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -87,7 +86,7 @@ def test_steps_ends_an_endless_script(collect):
 
 
 def test_own_steps_count_the_longest_kernels_with_most_memory_held(collect):
-    done, run = collect(SOLVER, *STEPS)
+    done, run = collect(SOLVER)
     assert done.stdout.split() == ["1500.0", "4096.0"]
     longest = sorted(run.kernels, key=lambda kernel: -kernel.total_ns)[:2]
     assert run.timeline.series, run.origin.notes
@@ -98,7 +97,7 @@ def test_own_steps_count_the_longest_kernels_with_most_memory_held(collect):
 
 @pytest.mark.skipif(importlib.util.find_spec("torch") is None, reason="needs torch")
 def test_a_training_loop_gets_operators_and_keeps_its_loss(collect, tmp_path):
-    done, run = collect(TRAINING, *STEPS)
+    done, run = collect(TRAINING)
     assert done.stdout == subprocess.check_output([sys.executable, "app.py"], cwd=tmp_path, text=True)
     program = explain([run], load_rulebook()).program
     # Three layers have three products each, but the first needs no gradient of its input.

@@ -10,6 +10,7 @@ import pytest
 
 import advisor
 from advisor import readers
+from advisor.collect.cuda.driver import load_driver
 from advisor.facts.values import Facts
 from advisor.judge.explain import explain
 from advisor.knowledge.rulebook import load_rulebook
@@ -108,7 +109,8 @@ def test_findings_point_at_the_line_in_the_script(collect):
         assert kernels[name].site.line == launched_at
 
 
-def test_stall_samples_point_at_the_load_and_leave_the_result_alone(collect):
+@pytest.mark.parametrize("strategy", ["steps", "replay"])
+def test_stall_samples_point_at_the_load_and_leave_the_result_alone(collect, strategy):
     done, run = collect(
         r'''
         import cupy as cp
@@ -121,11 +123,10 @@ def test_stall_samples_point_at_the_load_and_leave_the_result_alone(collect):
         for name in ("first", "second"):
             cp.RawKernel(source.replace("NAME", name), name)((1 << 14,), (256,), (x, sums))
         print(sums.get().min(), sums.get().max())
-        '''
+        ''',
+        *("--strategy", strategy),
     )
     assert done.stdout.split() == ["4.0", "4.0"]
-    if not named(run, "first").stalls:
-        pytest.xfail("CUPTI gave no stall samples; see docs/collecting.md")
     for name in ("first", "second"):
         kernel = named(run, name)
         worst = next(stall for stall in kernel.stalls if stall.reason == "long_scoreboard")
@@ -134,8 +135,21 @@ def test_stall_samples_point_at_the_load_and_leave_the_result_alone(collect):
     assert not named(run, "cupy_").stalls
 
 
-def test_streams_threads_graphs_copies_and_regions(collect):
-    done, run = collect(
+def test_a_clusters_size_is_recorded(collect):
+    if load_driver().describe(0).attributes["device__attribute_compute_capability_major"] < 9:
+        pytest.skip("needs a GPU with clusters")
+    _, run = collect(
+        """
+        import cupy as cp
+        source = 'extern "C" __global__ void __cluster_dims__(4) grouped(float* x) { x[blockIdx.x] = 1; }'
+        cp.RawKernel(source, "grouped")((256,), (32,), (cp.empty(256, cp.float32),))
+        """
+    )
+    assert (run.kernels[0].counters["launch__cluster_size"], run.kernels[0].skipped) == (4, None)
+
+
+def test_streams_threads_graphs_copies_and_regions(replay):
+    done, run = replay(
         """
         import threading, cupy as cp, numpy as np
         def work(name, x, function):
@@ -211,8 +225,8 @@ def test_filters_and_arguments(collect):
     assert run.kernels[0].site.text is None
 
 
-def test_budget_and_communication_kernels(collect):
-    done, run = collect(
+def test_budget_and_communication_kernels(replay):
+    done, run = replay(
         """
         import cupy as cp
         cp.RawKernel('extern "C" __global__ void ncclDevKernel_Sum() {}', "ncclDevKernel_Sum")((1,), (1,), ())
@@ -230,8 +244,8 @@ def test_budget_and_communication_kernels(collect):
 
 
 @pytest.mark.parametrize(("ending", "status"), [("raise ValueError('theirs')", 1), ("os.abort()", -signal.SIGABRT)])
-def test_a_failing_script_keeps_what_was_collected(collect, ending, status):
-    done, run = collect(f"import os, cupy as cp\ncp.ones(1000)\n{ending}\n")
+def test_a_failing_script_keeps_what_was_collected(replay, ending, status):
+    done, run = replay(f"import os, cupy as cp\ncp.ones(1000)\n{ending}\n")
     assert (done.returncode, run.origin.exit_status) == (2, status)
     assert run.kernels[0].warp_opcodes
     assert "runpy" not in done.stderr

@@ -13,8 +13,8 @@ def needs(module):
 
 
 @needs("triton")
-def test_pytorch_backward_and_triton(collect):
-    done, run = collect(
+def test_pytorch_backward_and_triton(replay):
+    done, run = replay(
         """
         import os
         os.environ["PYTORCH_CUDA_ALLOC_CONF"] = "expandable_segments:True"

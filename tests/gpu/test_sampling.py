@@ -110,7 +110,7 @@ def test_windows_follow_each_other_and_an_idle_gpu_reads_as_idle(gpu):
 
 
 def test_kernels_in_a_graph_get_samples_and_the_result_is_unchanged(collect, rulebook):
-    done, run = collect(SETUP + STEPS, "--strategy", "steps")
+    done, run = collect(SETUP + STEPS)
     assert float(done.stdout) == 602
     report = explain([run], rulebook)
     kernel = next(kernel for kernel in report.kernels if "stream_through" in kernel.name)
@@ -122,7 +122,7 @@ def test_kernels_in_a_graph_get_samples_and_the_result_is_unchanged(collect, rul
 
 def test_another_process_is_noticed(collect, rulebook):
     with running("product"):
-        _, run = collect(SETUP + STEPS, "--strategy", "steps")
+        _, run = collect(SETUP + STEPS)
     assert explain([run], rulebook).program.utilisation[0].doubt == "other-process"
 
 

@@ -1,5 +1,6 @@
 /* Stands before the collector's Python callback, and lets launches pass it by while they are those that it expects. */
 #include <stdint.h>
+#include <stdlib.h>
 
 enum { DRIVER_API = 1, MOST_CALLS = 2048 };
 enum { FORWARDED, SKIPPED, LAUNCH }; /* LAUNCH + n: what it launches is its parameter n */
@@ -14,16 +15,21 @@ struct call {
 /* bypass.py declares the same. */
 struct bypass {
   void (*callback)(void *, int, uint32_t, struct call *);
-  uint64_t *expected;
+  uint64_t *expected; /* sorted */
   uint64_t length, passed, wanted;
   uint8_t roles[MOST_CALLS];
 };
+
+static int compare(const void *left, const void *right) {
+  uint64_t first = *(const uint64_t *)left, second = *(const uint64_t *)right;
+  return (first > second) - (first < second);
+}
 
 void advisor_bypass(struct bypass *bypass, int domain, uint32_t number, struct call *call) {
   int role = domain == DRIVER_API && number < MOST_CALLS ? bypass->roles[number] : FORWARDED;
   if (role != FORWARDED && bypass->passed < bypass->wanted) {
     if (role == SKIPPED || call->is_exit) return;
-    if (call->parameters[role - LAUNCH] == bypass->expected[bypass->passed % bypass->length]) {
+    if (bsearch(&call->parameters[role - LAUNCH], bypass->expected, bypass->length, sizeof(uint64_t), compare)) {
       bypass->passed++;
       return;
     }

@@ -1,7 +1,7 @@
 """Lets whole steps run without a Python callback, which would slow each launch by more than it takes."""
 
 import ctypes
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Set
 from pathlib import Path
 
 _SKIPPED, _LAUNCH = 1, 2
@@ -33,11 +33,11 @@ class Bypass:
             elif kind in ("copy", "memset", "sync"):
                 self._state.roles[number] = _SKIPPED
 
-    def let_pass(self, step: Sequence[int], steps: int) -> None:
-        """`step` has the handle of each function or graph. Call it inside the first one's launch."""
-        self._expected = (ctypes.c_uint64 * len(step))(*step)
-        self._state.expected, self._state.length = ctypes.addressof(self._expected), len(step)
-        self._state.passed, self._state.wanted = 1, steps * len(step)
+    def let_pass(self, handles: Set[int], launches: int) -> None:
+        """Of these functions and graphs. Call it inside the first launch."""
+        self._expected = (ctypes.c_uint64 * len(handles))(*sorted(handles))
+        self._state.expected, self._state.length = ctypes.addressof(self._expected), len(handles)
+        self._state.passed, self._state.wanted = 1, launches
 
     def close(self) -> int:
         """How many launches passed."""

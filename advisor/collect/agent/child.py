@@ -6,6 +6,7 @@ import os
 import pickle
 import runpy
 import signal
+import threading
 import traceback
 from contextlib import suppress
 from pathlib import Path
@@ -32,14 +33,21 @@ def _keep_injection_out(library: Path) -> None:
         ctypes.c_int.in_dll(ctypes.CDLL(str(library)), "advisor_recorded_pid").value = os.getpid()
 
 
+def _has_work_left() -> bool:
+    """Once Python is on its way out, an exception could only be printed."""
+    return any(thread.is_alive() and not thread.daemon for thread in threading.enumerate())
+
+
 def _exit_when_ended(mailbox: Mailbox) -> None:
     """After --steps the script ends as sys.exit would end it, so that its files are closed."""
 
     def on_terminate(number: int, _frame: object) -> None:
         signal.signal(number, signal.SIG_DFL)
         if mailbox.has_enough_steps and mailbox.pid == os.getpid():
-            raise SystemExit(0)
-        signal.raise_signal(number)
+            if _has_work_left():
+                raise SystemExit(0)
+        else:
+            signal.raise_signal(number)
 
     signal.signal(signal.SIGTERM, on_terminate)
 

@@ -49,10 +49,14 @@ class Holder:
             self._others_bytes[context] = 0 if has_memory else self._driver.memory().used_bytes
             self._journal.write(device)
 
-    def memory(self, context: int) -> Memory:
-        with self._driver.inside(context):
-            used, free = self._driver.memory()
-        return Memory(max(0, used - self._others_bytes[context]), free)
+    def memories(self) -> list[Memory]:
+        """Of each context."""
+        memories = []
+        for context in list(self.devices):
+            with self._driver.inside(context):
+                used, free = self._driver.memory()
+            memories.append(Memory(max(0, used - self._others_bytes[context]), free))
+        return memories
 
     def other_threads_left(self) -> bool:
         """Waits for them to come out of the driver. The caller holds the gate, so none goes in again."""

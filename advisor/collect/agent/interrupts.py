@@ -24,7 +24,9 @@ def deferred_inside(deferred: signal.Signals, *callbacks: CodeType) -> Iterator[
         if outer is None:
             previous(number, frame)
         else:
-            threading.Timer(_RETRY_S, os.kill, (os.getpid(), number)).start()
+            retry = threading.Timer(_RETRY_S, os.kill, (os.getpid(), number))
+            retry.daemon = True
+            retry.start()
 
     signal.signal(deferred, handle)
     try:

@@ -24,6 +24,7 @@ from advisor.collect.cuda import structs
 from advisor.collect.cuda.driver import Launch, launch_signature
 from advisor.collect.hooks.loader import LoaderTimer
 from advisor.collect.journal import Call, Interner
+from advisor.wording import demangled
 
 _DRIVER, _RESOURCE, _NVTX = 1, 3, 5
 _CONTEXT_DESTROYING, _MODULE_LOADED, _MODULE_PROFILED = 2, 6, 8
@@ -68,7 +69,7 @@ class Listener:
         self._calls: Interner[Call] = Interner()
         self._pairs = array("q")
         self._repeats: dict[object, _KnownLaunch] = {}
-        self._repeated = self._repeated_ns = 0
+        self._repeated = self._repeated_ns = self._site_ns = 0
         self._streams: set[tuple[int, int]] = set()
         self._cubins: set[tuple[int, int]] = set()
         self._captures = 0
@@ -112,7 +113,7 @@ class Listener:
     @property
     def call_ns(self) -> int:
         """An estimate of what tracing adds to a call."""
-        return _WHOLE_COST * self._repeated_ns // self._repeated if self._repeated else 0
+        return _WHOLE_COST * (self._repeated_ns + self._site_ns) // self._repeated if self._repeated else 0
 
     def write_calls(self) -> None:
         pairs, self._pairs = self._pairs, array("q")
@@ -180,12 +181,15 @@ class Listener:
     def _on_launch(self, api: str, data: Any) -> None:
         """A repeated launch takes the short way, since a program may make millions."""
         began = time.perf_counter_ns()
-        site, ranges = self._sites.current(), self._regions.current()
+        site = self._sites.current()
+        found = time.perf_counter_ns()
+        ranges = self._regions.current()
         key = (launch_signature(api, data.functionParams), data.contextUid, site, ranges)
         known = self._repeats.get(key)
         if known is not None:
             self._repeated += 1
-            self._repeated_ns += time.perf_counter_ns() - began
+            self._site_ns += found - began
+            self._repeated_ns += time.perf_counter_ns() - found
         else:
             known = self._new_launch(Launch(api, data.functionParams), data, site, ranges)
             if self._variants.is_settled(known.call.variant):
@@ -206,7 +210,8 @@ class Listener:
         variant = self._variants.of(launch, data.symbolName or b"", data.context, site)
         self._variants.consider(variant, launch, data.context, ranges, is_captured=bool(self._captures))
         call = Call("kernel", site, ranges, variant.number)
-        in_step = StepLaunch((variant.symbol, site), launch.function, variant)
+        is_autotuners = bool(re.search(self._tools.options.autotuning, demangled(variant.symbol)))
+        in_step = StepLaunch((variant.symbol, site), launch.function, variant, is_autotuners)
         return _KnownLaunch(self._calls.number(call), call, in_step)
 
     def _record(self, call: Call, number: int, correlation: int) -> None:
@@ -218,7 +223,9 @@ class Listener:
             return
         schedule, wanted = self._schedule, self._tools.options.steps
         now, loop = time.perf_counter() - self._holder.paused_s, None
-        if schedule is None or not schedule.hides_calls:
+        if launch.is_autotuners:
+            self._finder.start_again(now)
+        elif schedule is None or not schedule.hides_calls:
             loop = self._finder.observe(launch.key, now)
         if schedule:
             schedule.on_launch(launch, context, loop, now)

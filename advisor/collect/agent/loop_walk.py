@@ -9,14 +9,15 @@ from advisor.collect.journal import StepsLeftOut, Variant
 
 T = TypeVar("T")
 Waiting = Generator[None, None, T]
-# A step may vary in length, but one this many times longer than usual has ended.
-_LONGEST_STEP = 3
+# A step may vary in length, and an outer loop may add to it, but past both of these its loop has ended.
+_LONGEST_STEP, _MOST_EXTRA_LAUNCHES = 3, 200
 
 
 class StepLaunch(NamedTuple):
     key: Hashable  # without the grid, which grows while decoding
     handle: int  # of its function or graph
     variant: Variant | None  # None for a graph
+    is_autotuners: bool = False
 
 
 class LoopEnded(Exception):
@@ -34,7 +35,7 @@ class LoopWalk:
         self.is_hidden = False
         self.steps = 0
         self._anchor: Hashable = None
-        self._usual_launches = 0.0
+        self._most_launches = 0.0
         self._keys: set[Hashable] = set()
         self._is_new = False
 
@@ -47,12 +48,13 @@ class LoopWalk:
 
     def follow(self, anchor: Hashable, usual_launches: float) -> None:
         """Call it at the anchor's launch."""
-        self._anchor, self._usual_launches, self.position = anchor, usual_launches, 0
+        self._anchor, self.position = anchor, 0
+        self._most_launches = max(_LONGEST_STEP * usual_launches, usual_launches + _MOST_EXTRA_LAUNCHES)
 
     def next_launch(self) -> Waiting[None]:
         yield
         # A new kernel must not be missing from the timeline.
-        if (self._is_new and self.is_hidden) or self.position > _LONGEST_STEP * self._usual_launches:
+        if (self._is_new and self.is_hidden) or self.position > self._most_launches:
             raise LoopEnded
 
     def rest_of_step(self) -> Waiting[list[StepLaunch]]:

@@ -2,26 +2,25 @@
 
 import math
 import re
+import statistics
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 
 from advisor.collect.agent.bypass import Bypass
 from advisor.collect.agent.loop_walk import LoopEnded, LoopWalk, StepLaunch, Waiting
+from advisor.collect.agent.sampling_switch import SamplingSwitch
 from advisor.collect.agent.steps import Loop
 from advisor.collect.agent.tools import Tools
 from advisor.collect.hooks import pytorch
 from advisor.collect.journal import BareSteps, Call
-from advisor.collect.mailbox import Sampling
 from advisor.collect.passes.own_steps import OwnSteps, TimedStep
 from advisor.wording import demangled
 
 # Longer than most passes through a model's layers. Measuring those by mistake costs only time.
 _LEAST_LOOP_S = 0.2
-_MOST_LOOPS = 4
+_MOST_ATTEMPTS = 6
 _LEAST_TIMED_STEPS, _LEAST_TIMED_S = 3, 0.1
 _MOST_DESCRIBING_STEPS = 6
-# Replays come in bursts, and handing the counters back and forth takes time.
-_SAMPLING_RESUMES_AFTER_S = 0.25
 
 
 class Schedule:
@@ -32,9 +31,11 @@ class Schedule:
         self._bypass = bypass
         self._walk = LoopWalk(tools)
         self._now = 0.0
-        self._sampled: set[str] = set()
-        self._sampling_resumes_at = 0.0 if tools.options.counters else math.inf
+        self._sampling = SamplingSwitch(tools)
+        # The keys of launches in the loops that were timed, and in those that were measured to the end.
+        self._timed: set[Hashable] = set()
         self._measured: set[Hashable] = set()
+        self._attempts = 0
         self._measurement: Waiting[None] | None = None
         self._operators: pytorch.OperatorRecorder | None = None
 
@@ -58,8 +59,8 @@ class Schedule:
             with suppress(StopIteration, LoopEnded):
                 next(measurement)
                 self._measurement = measurement
-        if self._measurement is None and now >= self._sampling_resumes_at:
-            self._start_sampling(None)
+        if self._measurement is None:
+            self._sampling.keep_on(context, now)
 
     def on_call(self, call: Call) -> bool:
         """Whether the call belongs on the timeline."""
@@ -76,8 +77,7 @@ class Schedule:
         """A replay needs them."""
         if self._walk.is_hidden:
             self.interrupt()
-        self._stop_sampling()
-        self._sampling_resumes_at = max(self._sampling_resumes_at, self._now + _SAMPLING_RESUMES_AFTER_S)
+        self._sampling.give_way(self._now)
 
     def close(self) -> None:
         """The collector's own process ends the sampling."""
@@ -86,8 +86,9 @@ class Schedule:
             self._operators.finish_now()
 
     def _consider(self, loop: Loop) -> None:
-        if loop.anchor not in self._measured and len(self._measured) < _MOST_LOOPS:
-            self._measured.add(loop.anchor)
+        """A measurement that its loop cut short is begun again, a few times."""
+        if loop.anchor not in self._measured and self._attempts < _MOST_ATTEMPTS:
+            self._attempts += 1
             self._walk.follow(loop.anchor, loop.launches / loop.passes)
             self._measurement = self._measure(loop)
 
@@ -100,16 +101,17 @@ class Schedule:
             own_steps = OwnSteps(self._tools, self._walk, step)
         takes_counters = own_steps is not None and own_steps.has_work()
         takes_operators = pytorch.is_available() and (self._operators is None or self._operators.is_done)
-        if not (takes_counters or takes_operators):
-            return
-        # The same steps serve both, since a short program has few to spare.
-        hidden = self._walk.hidden() if is_alone else nullcontext()
-        with hidden, self._describing() if takes_operators else nullcontext():
-            if own_steps and takes_counters:
-                yield from own_steps.measure()
-            for _ in range(_MOST_DESCRIBING_STEPS):
-                if self._operators and not self._operators.is_done:
-                    yield from self._walk.rest_of_step()
+        if takes_counters or takes_operators:
+            # The same steps serve both, since a short program has few to spare.
+            hidden = self._walk.hidden() if is_alone else nullcontext()
+            with hidden, self._describing() if takes_operators else nullcontext():
+                if own_steps and takes_counters:
+                    self._sampling.stop()
+                    yield from own_steps.measure()
+                for _ in range(_MOST_DESCRIBING_STEPS):
+                    if self._operators and not self._operators.is_done:
+                        yield from self._walk.rest_of_step()
+        self._measured |= self._timed | {loop.anchor}
 
     def _waits_for_a_peer(self, step: TimedStep) -> bool:
         symbols = {variant.symbol for variant in step.launches if variant}
@@ -119,54 +121,55 @@ class Schedule:
         """Samples a few steps finely, and learns from them where the time is."""
         tools, walk = self._tools, self._walk
         step_s = loop.seconds / loop.passes
-        steps = max(_LEAST_TIMED_STEPS, math.ceil(_LEAST_TIMED_S / step_s))
-        self._stop_sampling()
-        self._read_records()
-        self._start_sampling(round(steps * step_s * 1e9))
-        tools.tracer.start_totals()
-        began, paused_s = tools.cupti.now(), tools.holder.paused_s
+        count = max(_LEAST_TIMED_STEPS, math.ceil(_LEAST_TIMED_S / step_s))
+        is_first_attempt = loop.anchor not in self._timed
+        self._timed.add(loop.anchor)
+        tools.read_records(walk.context)
+        if is_first_attempt:
+            self._sampling.sample_finely(walk.context, round(count * step_s * 1e9), self._now)
+        totals_before, began, paused_s = tools.tracer.totals(), tools.cupti.now(), tools.holder.paused_s
+        steps: list[list[StepLaunch]] = []
         try:
-            for _ in range(steps):
-                launches = yield from walk.rest_of_step()
+            while len(steps) < count:
+                steps.append((yield from walk.rest_of_step()))
+                self._timed.update(launch.key for launch in steps[-1])
         finally:
-            self._read_records()
+            tools.read_records(walk.context)
             ended, paused_s = tools.cupti.now(), tools.holder.paused_s - paused_s
-            totals = tools.tracer.take_totals()
-            self._stop_sampling()
-        if self._bypass and (bare_ns := (yield from self._run_bare(self._bypass, launches, steps))):
+            if is_first_attempt:
+                self._sampling.stop()
+        totals = tools.tracer.totals() - totals_before
+        are_alike = len(set(map(len, steps))) == 1
+        if self._bypass and are_alike and (bare_ns := (yield from self._run_bare(self._bypass, steps))):
             tools.journal.write(BareSteps(began, ended, bare_ns))
-        variants = [launch.variant for launch in launches]
-        kernel_ns = {variant.number: totals[variant.symbol, variant.shape] // steps for variant in variants if variant}
-        return TimedStep(variants, kernel_ns, ((ended - began) / 1e9 - paused_s) / steps)
+        usual_length = statistics.mode(map(len, steps))
+        variants = [launch.variant for launch in next(step for step in reversed(steps) if len(step) == usual_length)]
+        kernel_ns = {variant.number: totals[variant.symbol, variant.shape] // count for variant in variants if variant}
+        return TimedStep(variants, kernel_ns, ((ended - began) / 1e9 - paused_s) / count)
 
-    def _run_bare(self, bypass: Bypass, launches: list[StepLaunch], steps: int) -> Waiting[int | None]:
-        """The time of this many steps with no tracing, sampling or Python callback. None if they were not alike."""
-        tools, walk = self._tools, self._walk
+    def _run_bare(self, bypass: Bypass, steps: list[list[StepLaunch]]) -> Waiting[int | None]:
+        """The time of as many steps again, with no tracing, sampling or Python callback. None if they were others."""
+        tools, walk, length = self._tools, self._walk, len(steps[0])
+        self._sampling.stop()
         with walk.hidden():
-            bypass.let_pass([launch.handle for launch in launches], steps)
+            bypass.let_pass({launch.handle for step in steps for launch in step}, len(steps) * length)
             began = tools.cupti.now()
             try:
                 yield from walk.next_launch()
             finally:
                 passed = bypass.close()
-                walk.steps += (passed - 1) // len(launches)
+                walk.steps += (passed - 1) // length
                 tools.holder.inside_calls.clear()  # we did not see those calls return
-            if walk.position or passed != steps * len(launches):
-                yield from walk.rest_of_step()
+            if walk.position or passed != len(steps) * length:
+                if walk.position:
+                    yield from walk.rest_of_step()
                 return None
             tools.holder.do_drained(walk.context, lambda: None)
             return tools.cupti.now() - began
 
-    def _read_records(self) -> None:
-        def flush() -> None:
-            with self._tools.holder.paused():
-                self._tools.tracer.flush(force=True)
-
-        self._tools.holder.do_drained(self._walk.context, flush)
-
     @contextmanager
     def _describing(self) -> Iterator[None]:
-        name = f"operators-{len(self._measured)}.json"
+        name = f"operators-{self._attempts}.json"
         self._operators = pytorch.OperatorRecorder(self._tools.journal, name, self._on_profiler_failure)
         try:
             yield
@@ -175,31 +178,3 @@ class Schedule:
 
     def _on_profiler_failure(self, error: Exception) -> None:
         self._tools.notes.say(f"No operators or shapes, because torch.profiler failed ({type(error).__name__}).")
-
-    def _start_sampling(self, expected_ns: int | None) -> None:
-        uuid = self._tools.holder.devices[self._walk.context].uuid
-        if uuid in self._sampled or self._sampling_resumes_at == math.inf:
-            return
-        refusal = self._ask(Sampling(uuid, True, expected_ns))
-        if refusal is None:
-            self._sampled.add(uuid)
-        else:
-            self._sampling_resumes_at = math.inf
-            self._tools.notes.say(f"No counters were sampled, because {refusal}.", cause=refusal)
-
-    def _stop_sampling(self) -> None:
-        while self._sampled:
-            self._ask(Sampling(self._sampled.pop(), False))
-
-    def _ask(self, request: Sampling) -> str | None:
-        tools = self._tools
-
-        def ask() -> str | None:
-            with tools.holder.paused():
-                if request.on:
-                    tools.counters.release()
-                return tools.mailbox.ask(request)
-
-        if tools.is_alone():
-            return tools.holder.do_drained(self._walk.context, ask)
-        return tools.holder.helper.do(ask)

@@ -9,9 +9,9 @@ from contextlib import ExitStack
 
 from advisor.collect import journal as entry
 from advisor.collect.agent import interrupts
+from advisor.collect.agent.buffers import PythonBuffers
 from advisor.collect.agent.listener import Listener
 from advisor.collect.agent.tools import Tools
-from advisor.collect.agent.tracer import Tracer
 from advisor.collect.cuda.cupti import load_cupti
 from advisor.collect.cuda.driver import load_driver
 from advisor.collect.hooks.cupy import CupyHook
@@ -46,7 +46,7 @@ class Session:
             hook = CupyHook(self._listener.compiling, self._holder.paused, tools.journal.write)
             hook.install()
             cleanup.callback(hook.remove)
-            callbacks = (Listener.dispatch, Tracer._lend_buffer, Tracer._read_buffer)
+            callbacks = (Listener.dispatch, PythonBuffers.lend, PythonBuffers.keep)
             for deferred in (signal.SIGINT, signal.SIGTERM) if tools.options.steps else (signal.SIGINT,):
                 cleanup.enter_context(interrupts.deferred_inside(deferred, *(one.__code__ for one in callbacks)))
             self._cleanup = cleanup.pop_all()

@@ -29,9 +29,9 @@ class StepFinder:
         self._last_seen: dict[Hashable, int] = {}  # in order of first appearance
         self._launches = 0
         self._allocations = self._most_allocations = 0
-        self._start_again(0)
+        self.start_again(0)
 
-    def _start_again(self, now: float) -> None:
+    def start_again(self, now: float) -> None:
         self._counts: dict[Hashable, int] = {}
         self._anchor: Hashable | None = None
         self._began_at, self._first_launch = now, self._launches
@@ -45,7 +45,7 @@ class StepFinder:
         """The loop so far, if this launch begins a pass of it. `now` is in seconds."""
         if key not in self._last_seen or self._allocations > self._most_allocations:
             self._most_allocations = max(self._most_allocations, self._allocations)
-            self._start_again(now)
+            self.start_again(now)
         elif now >= self._next_look:
             self._next_look = now + _LOOK_EVERY_S
             self._anchor = self._rarest_in_loop()

@@ -1,5 +1,6 @@
 """What every way of measuring needs."""
 
+from advisor.collect.agent.buffers import buffers_from
 from advisor.collect.agent.holder import Holder
 from advisor.collect.agent.notes import Notes
 from advisor.collect.agent.tracer import Tracer
@@ -20,9 +21,21 @@ class Tools:
         self.notes = Notes(journal)
         self.mailbox = Mailbox(journal.folder)
         self.holder = Holder(driver, cupti, journal)
-        self.tracer = Tracer(cupti, journal, is_serial=options.strategy == "replay")
+        self.tracer = Tracer(
+            cupti, journal, buffers_from(options.native_library), is_serial=options.strategy == "replay"
+        )
         self.counters = CounterAccess(cupti, options, self.notes)
         self.budget = Budget(options.budget_s)
+        self.steps_budget = Budget(options.steps_budget_s or options.budget_s, self.budget)
+
+    def read_records(self, context: int) -> None:
+        """Of all the work so far, for which it waits."""
+
+        def flush() -> None:
+            with self.holder.paused():
+                self.tracer.flush(force=True)
+
+        self.holder.do_drained(context, flush)
 
     def is_alone(self) -> bool:
         """Whether no other process of the job uses a GPU."""

@@ -6,8 +6,8 @@ from array import array
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import ClassVar
 
+from advisor.collect.agent.buffers import Full, NativeBuffers, PythonBuffers
 from advisor.collect.cuda import structs
 from advisor.collect.cuda.cupti import Cupti
 from advisor.collect.journal import Concurrent, Direction, Dropped, Interner, Journal, Reading, Records, Work
@@ -16,12 +16,6 @@ COPY, MEMSET, SERIAL_KERNEL, CONCURRENT_KERNEL, PEER_COPY, SYNC = 1, 2, 3, 10, 2
 _DIRECTIONS: dict[int, Direction] = {1: "to_device", 3: "to_device", 2: "to_host", 4: "to_host"}
 _PAGEABLE = 1
 _STREAM_WAITS_FOR_EVENT = 2  # a wait on the GPU, in which the host takes no part
-_BUFFER_BYTES = 1 << 20
-
-_Size = ctypes.POINTER(ctypes.c_size_t)
-_Requested = ctypes.CFUNCTYPE(None, ctypes.POINTER(ctypes.c_void_p), _Size, _Size)
-_Completed = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_uint32, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_size_t)
-
 
 _read_kernel = structs.reader(
     structs.KernelRecord,
@@ -62,78 +56,54 @@ class Tracer:
     only when the program uses a second stream or a graph, which serial tracing would hold up.
     """
 
-    # CUPTI keeps the callbacks and may still hold a buffer after a session ends, so both outlive it.
-    _all: ClassVar[list["Tracer"]] = []
-    _buffers: ClassVar[dict[int, object]] = {}
-
-    def __init__(self, cupti: Cupti, journal: Journal, is_serial: bool) -> None:
+    def __init__(self, cupti: Cupti, journal: Journal, buffers: NativeBuffers | PythonBuffers, is_serial: bool) -> None:
         self._cupti = cupti
         self._journal = journal
+        self._buffers = buffers
         self._kernel_kind = SERIAL_KERNEL if is_serial else CONCURRENT_KERNEL
         self._work: Interner[Work] = Interner()
         self._known_work: list[Work] = []
-        self._time_of_work: Counter[int] | None = None
+        self._time_of_work: Counter[int] = Counter()
         self._lock = threading.Lock()
         self._running = False
-        self._callbacks = _Requested(self._lend_buffer), _Completed(self._read_buffer)
 
-    def _lend_buffer(
-        self,
-        address: "ctypes._Pointer[ctypes.c_void_p]",
-        size: "ctypes._Pointer[ctypes.c_size_t]",
-        most: "ctypes._Pointer[ctypes.c_size_t]",
-    ) -> None:
-        buffer = (ctypes.c_uint64 * (_BUFFER_BYTES // 8))()
-        self._buffers[ctypes.addressof(buffer)] = buffer
-        address[0], size[0], most[0] = ctypes.addressof(buffer), _BUFFER_BYTES, 0
-
-    def _read_buffer(self, context: int, stream: int, address: int, _size: int, filled: int) -> None:
+    def _read_buffer(self, full: Full) -> None:
         began, record, rows = self._cupti.now(), ctypes.c_void_p(), array("q")
-        arguments = ctypes.c_void_p(address), ctypes.c_size_t(filled), ctypes.byref(record)
+        arguments = ctypes.c_void_p(full.address), ctypes.c_size_t(full.filled), ctypes.byref(record)
         # Bound so that it keeps the GIL: handing that over for every record would slow the program's launches.
         next_record = ctypes.PYFUNCTYPE(ctypes.c_int)(("cuptiActivityGetNextRecord", self._cupti.library))
         numbers: dict[object, int] = {}
-        with self._lock:
-            while self._running and not next_record(*arguments):
-                at = record.value or 0
-                kind = ctypes.c_int.from_address(at).value
-                if kind in (SERIAL_KERNEL, CONCURRENT_KERNEL):
-                    fields = _read_kernel(at)
-                    if (key := (fields[0], fields[3:_CORRELATION], fields[_CORRELATION + 1 :])) not in numbers:
-                        numbers[key] = self._work.number(_kernel_work(fields))
-                    rows.extend((numbers[key], fields[_CORRELATION], fields[1], fields[2]))
-                elif other := _other_work(kind, at):
-                    work, timed = other
-                    rows.extend((self._work.number(work), timed.correlationId, timed.start, timed.end))
-            if rows:
-                self._write(rows)
-                self._journal.write(Reading(began, self._cupti.now()))
-        self._buffers.pop(address, None)
+        while not next_record(*arguments):
+            at = record.value or 0
+            kind = ctypes.c_int.from_address(at).value
+            if kind in (SERIAL_KERNEL, CONCURRENT_KERNEL):
+                fields = _read_kernel(at)
+                if (key := (fields[0], fields[3:_CORRELATION], fields[_CORRELATION + 1 :])) not in numbers:
+                    numbers[key] = self._work.number(_kernel_work(fields))
+                rows.extend((numbers[key], fields[_CORRELATION], fields[1], fields[2]))
+                self._time_of_work[numbers[key]] += fields[2] - fields[1]
+            elif other := _other_work(kind, at):
+                work, timed = other
+                rows.extend((self._work.number(work), timed.correlationId, timed.start, timed.end))
+        if rows:
+            new = self._work.take_new()
+            self._known_work += new
+            self._journal.write(Records(new, rows))
+            self._journal.write(Reading(began, self._cupti.now()))
+
+    def _note_dropped(self) -> None:
         dropped = ctypes.c_size_t()
-        self._cupti.library.cuptiActivityGetNumDroppedRecords(ctypes.c_void_p(context), stream, ctypes.byref(dropped))
+        self._cupti.library.cuptiActivityGetNumDroppedRecords(None, 0, ctypes.byref(dropped))
         if dropped.value and self._running:
             self._journal.write(Dropped(dropped.value))
 
-    def _write(self, rows: "array[int]") -> None:
-        new = self._work.take_new()
-        self._known_work += new
-        self._journal.write(Records(new, rows))
-        if self._time_of_work is not None:
-            for work, start, end in zip(rows[0::4], rows[2::4], rows[3::4], strict=True):
-                self._time_of_work[work] += max(0, end - start)
-
-    def start_totals(self) -> None:
-        with self._lock:
-            self._time_of_work = Counter()
-
-    def take_totals(self) -> Counter[tuple[str, tuple[int, ...]]]:
-        """The time of each kernel in each shape, in the records read since `start_totals`."""
+    def totals(self) -> Counter[tuple[str, tuple[int, ...]]]:
+        """The time of each kernel in each shape, in the records read so far."""
         totals: Counter[tuple[str, tuple[int, ...]]] = Counter()
         with self._lock:
-            for number, total_ns in (self._time_of_work or {}).items():
-                if (work := self._known_work[number]).kind == "kernel":
-                    totals[work.symbol, work.shape] += total_ns
-            self._time_of_work = None
+            for number, total_ns in self._time_of_work.items():
+                work = self._known_work[number]
+                totals[work.symbol, work.shape] += total_ns
         return totals
 
     def _switch(self, function: str) -> None:
@@ -141,9 +111,8 @@ class Tracer:
             self._cupti.invoke(function, kind)
 
     def start(self) -> None:
-        self._all.append(self)
         self._running = True
-        self._cupti.invoke("cuptiActivityRegisterCallbacks", *self._callbacks)
+        self._cupti.invoke("cuptiActivityRegisterCallbacks", *self._buffers.callbacks)
         self._switch("cuptiActivityEnable")
         if not self.is_serial:
             self._journal.write(Concurrent())
@@ -160,6 +129,11 @@ class Tracer:
 
     def flush(self, force: bool = False) -> None:
         self._cupti.library.cuptiActivityFlushAll(int(force))
+        with self._lock:
+            for full in self._buffers.take():
+                if self._running:
+                    self._read_buffer(full)
+        self._note_dropped()
 
     @contextmanager
     def suspended(self) -> Iterator[None]:

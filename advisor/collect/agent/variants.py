@@ -1,4 +1,4 @@
-"""Each kernel in each shape, and the one decision whether to replay it."""
+"""Each kernel in each shape, and the decision whether to replay it."""
 
 from collections.abc import Callable
 
@@ -6,6 +6,7 @@ from advisor.collect.agent.tools import Tools
 from advisor.collect.cuda.driver import Launch
 from advisor.collect.hooks.triton import autotuned_configuration
 from advisor.collect.journal import Site, Variant
+from advisor.collect.passes.choice import AWAITS_STEPS
 from advisor.collect.passes.replay import Replayer
 from advisor.patterns import matches
 
@@ -43,10 +44,19 @@ class Variants:
         elif regions and not matches("/".join(ranges), regions):
             variant.skipped = "it never ran inside the chosen region"
         else:
-            self._settled.add(variant.number)
-            variant.skipped = self._replayer.refusal(variant.symbol, context) or self._replay(variant, launch, context)
+            self._decide(variant, launch, context)
         if variant.skipped is None or variant.skipped != before:
             self._tools.journal.write(variant)
+
+    def _decide(self, variant: Variant, launch: Launch, context: int) -> None:
+        """A kernel that is left to the steps gets a second look, once it is known how long it takes."""
+        has_run = variant.skipped == AWAITS_STEPS
+        self._settled.add(variant.number)
+        if variant.counters:  # from a step
+            return
+        variant.skipped = self._replayer.refusal(variant, context, has_run) or self._replay(variant, launch, context)
+        if variant.skipped == AWAITS_STEPS and not has_run:
+            self._settled.remove(variant.number)
 
     def _replay(self, variant: Variant, launch: Launch, context: int) -> str | None:
         holder = self._tools.holder

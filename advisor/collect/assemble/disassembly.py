@@ -1,12 +1,16 @@
 """Reads kernels' opcodes and source lines out of cubins, with nvdisasm."""
 
+import os
 import re
 import struct
 import subprocess
 import tempfile
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Container, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +20,9 @@ _INSTRUCTION = re.compile(r"\s+/\*([0-9a-f]{4,})\*/\s+(?:@!?U?P\w+\s+)?([A-Z][\w
 _POSITION = re.compile(r'\s*//## File "(.*?)", line (\d+)')
 _SECTION = re.compile(r"\s*\.section\s+\.text\.([^,\s]+)")
 _TOOLKIT_HEADER = re.compile(r"/cuda[^/]*/.*include/|^(cupy|cub|cuda|thrust)/|\.hpp$|^(__nv_|cuda_)")
+_WITH_LINES = ("--print-code", "--print-line-info-inline")
 _TIMEOUT_S = 300
+_MOST_WORKERS = 16
 
 
 class Instruction(NamedTuple):
@@ -63,6 +69,9 @@ class CubinFile:
             return file.read(size)
 
 
+Function = tuple[CubinFile, str]
+
+
 def _with_use(opcode: str, operands: str) -> str:
     """The compiler uses HFMA2 to load constants, add and multiply too. We add a modifier that says which."""
     if opcode.partition(".")[0] != "HFMA2":
@@ -101,32 +110,50 @@ def _run(*command: object) -> dict[str, Listing]:
     return parse(result.stdout.decode(errors="replace"))
 
 
-def _bare(nvdisasm: Path, cubin: CubinFile, functions: list[str], architecture: str) -> dict[str, Listing]:
+def _bare(nvdisasm: Path, functions: list[Function], architecture: str) -> dict[Function, Listing]:
     """A library's cubin holds thousands of kernels, so only the code of those that ran is handed over."""
-    codes = [cubin.code(function) for function in functions]
-    with tempfile.NamedTemporaryFile(dir=cubin.path.parent) as file:
+    codes = [cubin.code(name) for cubin, name in functions]
+    with tempfile.NamedTemporaryFile(dir=functions[0][0].path.parent) as file:
         file.write(b"".join(codes))
         file.flush()
         whole = _run(nvdisasm, "--binary", architecture, file.name).get("", {})
-    listings, start = {}, 0
-    for function, code in zip(functions, codes, strict=True):
-        listings[function] = {offset - start: one for offset, one in whole.items() if 0 <= offset - start < len(code)}
-        start += len(code)
+    if not whole and len(functions) > 1:  # one that cannot be read must not take the others with it
+        half = len(functions) // 2
+        return _bare(nvdisasm, functions[:half], architecture) | _bare(nvdisasm, functions[half:], architecture)
+    starts = list(accumulate(map(len, codes), initial=0))
+    listings: dict[Function, Listing] = {function: {} for function in functions}
+    for offset, instruction in whole.items():
+        index = bisect_right(starts, offset) - 1
+        listings[functions[index]][offset - starts[index]] = instruction
     return listings
 
 
-def disassemble(nvdisasm: Path, wanted: Iterable[tuple[CubinFile, str, str]]) -> dict[tuple[CubinFile, str], Listing]:
-    """Listings for each (cubin, function, architecture). What cannot be read is left out."""
-    jobs: dict[tuple[CubinFile, str], list[str]] = {}
-    for cubin, function, architecture in dict.fromkeys(wanted):
-        if cubin.holds(function):
-            jobs.setdefault((cubin, architecture), []).append(function)
+def disassemble(
+    nvdisasm: Path, wanted: Iterable[tuple[CubinFile, str, str]], without_lines: Container[Function] = ()
+) -> dict[Function, Listing]:
+    """Listings for each (cubin, function, architecture). What cannot be read is left out.
 
-    def work(job: tuple[CubinFile, str]) -> dict[str, Listing]:
-        cubin, architecture = job
-        with_lines = _run(nvdisasm, "--print-code", "--print-line-info-inline", cubin.path) if cubin.has_lines else {}
-        return with_lines or _bare(nvdisasm, cubin, jobs[job], architecture)
-
-    with ThreadPoolExecutor() as pool:
-        done = dict(zip(jobs, pool.map(work, jobs), strict=True))
-    return {(job[0], name): done[job][name] for job, names in jobs.items() for name in names if done[job].get(name)}
+    nvdisasm takes half a second to start, so all the code that needs no lines shares a few runs of it.
+    """
+    architectures = {(cubin, name): architecture for cubin, name, architecture in wanted if cubin.holds(name)}
+    with_lines = list(
+        {cubin for cubin, name in architectures if cubin.has_lines and (cubin, name) not in without_lines}
+    )
+    workers = min(_MOST_WORKERS, os.cpu_count() or 1)
+    listings: dict[Function, Listing] = {}
+    with ThreadPoolExecutor(workers) as pool:
+        runs = {cubin: pool.submit(_run, nvdisasm, *_WITH_LINES, cubin.path) for cubin in with_lines}
+        rest: dict[str, list[Function]] = defaultdict(list)
+        for (cubin, name), architecture in architectures.items():
+            if cubin in runs and (listing := runs[cubin].result().get(name)):
+                listings[cubin, name] = listing
+            else:
+                rest[architecture].append((cubin, name))
+        batches = [
+            pool.submit(_bare, nvdisasm, functions[first::workers], architecture)
+            for architecture, functions in rest.items()
+            for first in range(min(workers, len(functions)))
+        ]
+        for batch in batches:
+            listings |= batch.result()
+    return {function: listings[function] for function in architectures if listings[function]}

@@ -77,7 +77,9 @@ class KernelBuilder:
             wanted = [
                 (cubin, name, self._architecture(one)) for one in launched for cubin, name in self._functions(one)
             ]
-            for function, listing in disassemble(nvdisasm, wanted).items():
+            counted = {function for one in launched if one.variant.instructions for function in self._functions(one)}
+            uncounted = {(cubin, name) for cubin, name, _ in wanted} - counted
+            for function, listing in disassemble(nvdisasm, wanted, without_lines=uncounted).items():
                 self._listings[function] = _without_generated_lines(listing, sources)
         elif is_before_turing:
             self.notes.append(

@@ -84,6 +84,8 @@ class Assembly:
                 origin.add_gap(gap)
         origin.versions |= monitor.versions
         origin.host_corrected = self._bare_steps is not None
+        if origin.host_corrected:
+            origin.traced_call_ns = max(recorded.call_ns for recorded in recordings)
         if any(recorded.ended is None and recorded.devices for recorded in recordings):
             origin.add_gap("cut-short")
             origin.notes.append("The process ended abruptly, so the last half second of the timeline may be missing.")

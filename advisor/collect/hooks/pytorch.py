@@ -1,8 +1,10 @@
 """Has PyTorch say, for a few steps, which operator and module each driver call belongs to."""
 
+import os
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 from types import FrameType
@@ -14,6 +16,7 @@ MARK = "advisor call "
 _OUR_FILES = str(Path(__file__).parents[2]) + "/"
 # The first whole step holds the forward operators of the second one's gradients.
 _WHOLE_STEPS = 2
+_LOG_LEVEL, _NOTHING = "KINETO_LOG_LEVEL", "5"
 _MODULES = "torch.nn.modules.module"
 
 
@@ -47,6 +50,18 @@ def _open_modules() -> tuple[ModuleCall, ...]:
             modules.append(ModuleCall(type(module).__name__, id(module)))
         frame = frame.f_back
     return tuple(reversed(modules))
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """The profiler would warn that it cannot have CUPTI, which it does not need here."""
+    is_the_users = _LOG_LEVEL in os.environ
+    os.environ.setdefault(_LOG_LEVEL, _NOTHING)
+    try:
+        yield
+    finally:
+        if not is_the_users:
+            del os.environ[_LOG_LEVEL]
 
 
 def _can_act() -> bool:
@@ -111,7 +126,8 @@ class OperatorRecorder:
     def _start(self) -> None:
         profiler = self._torch.autograd.profiler.profile(use_kineto=True, record_shapes=True)
         _ = self._torch._C._profiler._RecordFunctionFast  # PyTorch has it from 2.2 on
-        profiler.__enter__()
+        with _quietly():
+            profiler.__enter__()
         self._profiler = profiler
 
     def _stop(self) -> None:

@@ -7,13 +7,22 @@ _BAR_WIDTH = 20
 
 
 class Budget:
-    def __init__(self, limit_s: float) -> None:
+    """What is spent of a part is spent of its `whole` too."""
+
+    def __init__(self, limit_s: float, whole: "Budget | None" = None) -> None:
         self.limit_s = limit_s
         self.spent_s = 0.0
+        self._whole = whole
 
     @property
     def left_s(self) -> float:
-        return self.limit_s - self.spent_s
+        left_s = self.limit_s - self.spent_s
+        return min(left_s, self._whole.left_s) if self._whole else left_s
+
+    def spend(self, seconds: float) -> None:
+        self.spent_s += seconds
+        if self._whole:
+            self._whole.spend(seconds)
 
     def show(self, doing: str | None) -> None:
         """Drawn only while the program is held, so that it never mixes with the program's own output."""

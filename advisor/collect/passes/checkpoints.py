@@ -18,10 +18,12 @@ _BYTES_A_SECOND_ON_GPU = 10e9
 _BYTES_A_SECOND_TO_HOST = 0.9e9
 
 
-def copying_seconds(memory: Memory) -> float:
+def copying_seconds(memories: Sequence[Memory]) -> float:
     """What saving and restoring this memory adds to one kernel's replays."""
-    fits = memory.own_bytes <= memory.free_bytes
-    return memory.own_bytes / (_BYTES_A_SECOND_ON_GPU if fits else _BYTES_A_SECOND_TO_HOST)
+    seconds = 0.0
+    for own_bytes, free_bytes in memories:
+        seconds += own_bytes / (_BYTES_A_SECOND_ON_GPU if own_bytes <= free_bytes else _BYTES_A_SECOND_TO_HOST)
+    return seconds
 
 
 @contextmanager

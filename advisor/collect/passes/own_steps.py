@@ -5,7 +5,8 @@ from collections import Counter
 from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
-from advisor.collect.agent.loop_walk import LoopEnded, LoopWalk, Waiting
+from advisor.collect.agent.loop_walk import LoopWalk, Waiting
+from advisor.collect.agent.sampling_switch import COARSE_WINDOW_S
 from advisor.collect.agent.tools import Tools
 from advisor.collect.cuda.cupti import CuptiError
 from advisor.collect.journal import Variant
@@ -15,14 +16,15 @@ from advisor.collect.passes.replay import PATCHED_LAUNCHES
 from advisor.collect.passes.stretches import best_stretch
 from advisor.patterns import matches
 
-# Measured on an H100, for each launch in each pass.
-_COUNTED_LAUNCH_S = 1.2e-3
-# The rest of the budget is for starting the profiler and for counting instructions.
-_SHARE_FOR_PASSES = 0.5
+# Measured on an H100: for each launch in each pass, and for starting a round of passes.
+_COUNTED_LAUNCH_S, _START_S = 1.3e-3, 0.8
+# The rest of the budget is for counting instructions.
+_SHARE_FOR_PASSES = 0.7
 # Kernels with less of a step's time than this, all together, are not worth another round of passes.
 _LEAST_SHARE = 0.05
 _LEAST_SHARE_OF_A_KERNEL = 0.002
 _MOST_UNLIKE_STEPS = 5
+_MOST_SPOILT_ROUNDS = 3
 
 
 class TimedStep(NamedTuple):
@@ -48,21 +50,28 @@ class OwnSteps:
             if is_wanted and not variant.counters:
                 self._worth[variant.number] = own_ns
         self._charged_until = 0.0
+        self._spoilt_rounds = 0
 
     def has_work(self) -> bool:
         least_ns = 0 if self._tools.options.kernels else _LEAST_SHARE * self._step_ns
-        return sum(self._worth.values()) > least_ns and self._tools.budget.left_s > 0
+        return sum(self._worth.values()) > least_ns and self._left_s > _START_S
+
+    @property
+    def _left_s(self) -> float:
+        """Sampling must be able to go on afterwards."""
+        return self._tools.steps_budget.left_s - COARSE_WINDOW_S
 
     def measure(self) -> Waiting[None]:
         """Call it at a step's first launch, with tracing off."""
         tools = self._tools
         self._charged_until = time.perf_counter()
         try:
-            while self.has_work():
+            while self.has_work() and self._spoilt_rounds < _MOST_SPOILT_ROUNDS:
                 counted = yield from self._count_stretch()
-                if not counted:
-                    return
-                yield from self._count_instructions(counted)
+                if counted:
+                    yield from self._count_instructions(counted)
+                else:
+                    self._spoilt_rounds += 1
         except CuptiError as error:
             tools.counters.refused(error.cause)
         finally:
@@ -72,7 +81,7 @@ class OwnSteps:
     def _charge(self, own_s: float) -> None:
         """`own_s` is what the program would have taken anyway."""
         now = time.perf_counter()
-        self._tools.budget.spent_s += max(0, now - self._charged_until - own_s)
+        self._tools.steps_budget.spend(max(0, now - self._charged_until - own_s))
         self._charged_until = now
 
     def _finish_step(self) -> Waiting[None]:
@@ -93,13 +102,15 @@ class OwnSteps:
     def _count_stretch(self) -> Waiting[list[Variant]]:
         tools, launches = self._tools, self._step.launches
         profiler = self._fresh_profiler(tools.holder.devices[self._context].ordinal)
-        most_launches = int(_SHARE_FOR_PASSES * tools.budget.left_s / profiler.plan.passes / _COUNTED_LAUNCH_S)
+        most_launches = int(_SHARE_FOR_PASSES * (self._left_s - _START_S) / profiler.plan.passes / _COUNTED_LAUNCH_S)
         numbers = [variant.number if variant else None for variant in launches]
         stretch = best_stretch(numbers, self._worth, most_launches)
         if not stretch:
             return []
         tools.holder.do_drained(self._context, lambda: profiler.expect_passes(len(stretch)))
         changed = yield from self._make_passes(profiler, stretch)
+        if changed is None:
+            return []
 
         first_positions: dict[int, int] = {}
         for position in stretch:
@@ -129,51 +140,58 @@ class OwnSteps:
 
         return tools.holder.do_drained(self._context, read)
 
-    def _is_expected(self) -> bool:
-        """Whether it is the kernel that the timed step had here, in whatever shape."""
-        variant, expected = self._walk.launch.variant, self._step.launches[self._walk.position]
-        same_kernel = (variant and variant.symbol) == (expected and expected.symbol)
-        return same_kernel and self._walk.context == self._context
-
     def _reach(self, position: int) -> Waiting[bool]:
         """Goes from a step's first launch to this one. False if the step turns out to be another."""
-        for expected_position in range(position + 1):
-            if expected_position:
-                yield from self._walk.next_launch()
-            if self._walk.position != expected_position or not self._is_expected():
+        walk = self._walk
+        for _ in range(position):
+            yield from walk.next_launch()
+            if not walk.position:
                 return False
-        return True
+        variant, expected = walk.launch.variant, self._step.launches[position]
+        return (variant and variant.symbol) == (expected and expected.symbol)
 
-    def _make_passes(self, profiler: HardwareCounters, stretch: range) -> Waiting[set[int]]:
-        """Returns the positions at which the shape changed between passes."""
+    def _make_passes(self, profiler: HardwareCounters, stretch: range) -> Waiting[set[int] | None]:
+        """Returns the positions at which the kernel or its shape changed between passes, or None if the step did."""
         tools, walk = self._tools, self._walk
         changed: set[int] = set()
         is_complete = False
         unlike_steps = 0
         while not is_complete:
-            if tools.budget.left_s <= 0 or unlike_steps > _MOST_UNLIKE_STEPS:
-                raise LoopEnded
+            if self._left_s <= 0 or unlike_steps > _MOST_UNLIKE_STEPS:
+                return None
             if not (yield from self._reach(stretch.start)):
                 unlike_steps += 1
+                if walk.position or not stretch.start:
+                    yield from walk.next_launch()
                 yield from self._finish_step()
                 continue
             tools.holder.do_drained(self._context, profiler.begin_pass)
             try:
-                for position in stretch:
-                    if walk.position != position or not self._is_expected():
-                        raise LoopEnded
-                    if walk.launch.variant is not self._step.launches[position]:
-                        changed.add(position)
-                    yield from walk.next_launch()
+                is_alike = yield from self._make_pass(stretch, changed)
             finally:
                 is_complete = tools.holder.do_drained(self._context, profiler.end_pass)
             yield from self._finish_step()
+            if not is_alike:
+                return None
         return changed
+
+    def _make_pass(self, stretch: range, changed: set[int]) -> Waiting[bool]:
+        """A library may pick another kernel for an operand's length or alignment, which spoils only that position."""
+        walk, others = self._walk, 0
+        for position in stretch:
+            variant, expected = walk.launch.variant, self._step.launches[position]
+            if variant is None or walk.position != position or walk.context != self._context:
+                return False
+            if variant is not expected:
+                changed.add(position)
+                others += expected is None or variant.symbol != expected.symbol
+            yield from walk.next_launch()
+        return others <= len(stretch) / 2
 
     def _affordable(self, variants: list[Variant]) -> set[int]:
         """The longest kernels first, as far as their patched launches fit the budget."""
         launches = Counter(variant.number for variant in self._step.launches if variant)
-        left_s, chosen = self._tools.budget.left_s, set()
+        left_s, chosen = self._left_s, set()
         for number in sorted((variant.number for variant in variants), key=lambda own: -self._step.kernel_ns[own]):
             cost_s = PATCHED_LAUNCHES * self._step.kernel_ns[number] / launches[number] / 1e9
             if cost_s <= left_s:
@@ -183,11 +201,11 @@ class OwnSteps:
 
     def _count_instructions(self, variants: list[Variant]) -> Waiting[None]:
         """Takes one more step, in which each of these kernels runs patched once."""
-        tools, walk = self._tools, self._walk
+        walk = self._walk
         waiting = self._affordable(variants)
         while True:
             variant = walk.launch.variant
-            if variant and variant.number in waiting and tools.budget.left_s > 0:
+            if variant and variant.number in waiting and self._left_s > 0:
                 waiting.remove(variant.number)
                 yield from self._count_this_launch(variant)
                 self._charge(0)

@@ -3,13 +3,15 @@
 import re
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from advisor.collect.agent.tools import Tools
 from advisor.collect.cuda.cupti import CuptiError
 from advisor.collect.cuda.driver import Launch
 from advisor.collect.journal import Variant
+from advisor.collect.passes.budget import Budget
 from advisor.collect.passes.checkpoints import copying_seconds, saved_memory
+from advisor.collect.passes.choice import AWAITS_STEPS, Choice
 from advisor.collect.passes.instructions import counting_instructions
 from advisor.collect.passes.stalls import sample_stalls
 from advisor.patterns import matches
@@ -19,25 +21,30 @@ from advisor.wording import demangled, size
 MOST_SHAPES = 12
 # A patched kernel, which counts every instruction, runs about this many times longer.
 PATCHED_LAUNCHES = 30
-# Launching and waiting take about this long by themselves.
-_LEAST_SAMPLED_S = 20e-6
-# Where the program's steps can serve as passes, a replay must cost no more than this.
-_CHEAP_COPY_S = 1.0
+# Launching and waiting take half of this by themselves.
+_LEAST_SAMPLED_S = 50e-6
+_HAS_COMPANY = "other processes of the program were using a GPU"
 _WRITES_HOST_MEMORY = "device__attribute_pageable_memory_access_uses_host_page_tables"
-AWAITS_STEPS = "it was not among the longest kernels of a step that repeats; --strategy replay counts every kernel"
+
+
+def _timed(launch: Launch) -> float | None:
+    """None if it failed."""
+    began = time.perf_counter()
+    return time.perf_counter() - began if launch.repeat() else None
 
 
 class Replayer:
     def __init__(self, tools: Tools) -> None:
         self._tools = tools
         self._options = tools.options
+        self._choice = Choice(tools) if tools.options.strategy == "steps" else None
         self._shapes: Counter[str] = Counter()
         self._sampling_works = True
         self._patched: set[int] = set()
 
-    def refusal(self, symbol: str, context: int) -> str | None:
+    def refusal(self, variant: Variant, context: int, has_run: bool) -> str | None:
         """Why this kernel will not be replayed, if it will not."""
-        tools, chosen = self._tools, self._options.kernels
+        tools, chosen, symbol = self._tools, self._options.kernels, variant.symbol
         if tools.counters.why_off:
             return tools.counters.why_off
         if chosen and not matches(symbol, chosen):
@@ -45,7 +52,7 @@ class Replayer:
         library = re.search(self._options.never_replay, demangled(symbol))
         if library and not matches(symbol, [pattern for pattern in chosen if library[0] in pattern]):
             return f"it may wait for another GPU, so a replay could hang; --kernel {library[0]} replays it anyway"
-        if not chosen and (unchosen := self._refusal_unless_chosen(symbol, context)):
+        if not chosen and (unchosen := self._refusal_unless_chosen(context)):
             return unchosen
         if tools.budget.left_s <= 0:
             tools.notes.say(
@@ -54,9 +61,11 @@ class Replayer:
             return "the time budget had run out"
         if self._shapes[symbol] >= MOST_SHAPES:
             return f"{MOST_SHAPES} other shapes of it were already measured"
+        if self._choice and not self._choice.wants(variant, context, has_run):
+            return AWAITS_STEPS
         return self._too_much_memory()
 
-    def _refusal_unless_chosen(self, symbol: str, context: int) -> str | None:
+    def _refusal_unless_chosen(self, context: int) -> str | None:
         tools = self._tools
         # Restoring memory can erase what a peer has written there meanwhile.
         if self._options.has_other_ranks:
@@ -64,14 +73,10 @@ class Replayer:
             return "the job has several ranks"
         if tools.mailbox.has_company():
             self._say_none("processes that run side by side may share memory, which a replay would harm", "Name")
-            return "other processes of the program were using a GPU"
+            return _HAS_COMPANY
         if tools.holder.devices[context].attributes.get(_WRITES_HOST_MEMORY):
             self._say_none("this GPU can write the host's memory, which a replay does not restore", "Name")
             return "it may write the host's memory"
-        if self._options.strategy == "steps":
-            is_a_librarys = re.search(self._options.never_sample, demangled(symbol))
-            if is_a_librarys or tools.budget.spent_s > tools.budget.left_s:
-                return AWAITS_STEPS
         return None
 
     def _say_none(self, cause: str, mend: str) -> None:
@@ -81,11 +86,8 @@ class Replayer:
 
     def _too_much_memory(self) -> str | None:
         tools = self._tools
-        memories = [tools.holder.memory(context) for context in list(tools.holder.devices)]
-        copying_s = sum(map(copying_seconds, memories))
-        if self._options.strategy == "steps" and copying_s > _CHEAP_COPY_S:
-            return AWAITS_STEPS
-        if copying_s <= tools.budget.left_s:
+        memories = tools.holder.memories()
+        if copying_seconds(memories) <= tools.budget.left_s:
             return None
         held = size(sum(memory.own_bytes for memory in memories))
         tools.notes.say(
@@ -98,45 +100,49 @@ class Replayer:
     def measure(self, variant: Variant, launch: Launch, context: int, contexts: Sequence[int]) -> None:
         """The kernel runs in `context`. All `contexts` must be idle, and no other thread may give them work."""
         tools, began = self._tools, time.perf_counter()
+        budget = self._choice.budget_of(variant.symbol) if self._choice else tools.budget
         self._shapes[variant.symbol] += 1
         tools.budget.show(f"kernel {self._shapes.total()}: {variant.symbol[:24]}")
         try:
-            self._measure(variant, launch, context, contexts)
+            with tools.tracer.suspended():
+                self._measure(variant, launch, context, contexts, budget)
         except CuptiError as error:
             if variant.counters:
                 tools.notes.say(f"Some kernels have no opcodes or source lines, because {error.cause}.")
+            elif not self._options.kernels and tools.mailbox.has_company():  # one has just begun, and took them
+                variant.skipped = _HAS_COMPANY
             else:
                 tools.counters.refused(error.cause)
                 variant.skipped = tools.counters.why_off or error.cause
         finally:
-            tools.budget.spent_s += time.perf_counter() - began
+            budget.spend(time.perf_counter() - began)
             tools.budget.show(None)
 
-    def _measure(self, variant: Variant, launch: Launch, context: int, contexts: Sequence[int]) -> None:
+    def _measure(self, variant: Variant, launch: Launch, context: int, contexts: Sequence[int], budget: Budget) -> None:
         tools = self._tools
-        profiler = tools.counters.profiler(context, variant.device)
+        passes = tools.counters.profiler(context, variant.device).plan.passes
+        wants_stalls = self._wants_stalls(variant, launch)
+        if wants_stalls:
+            # CUPTI takes code that first runs under the range profiler for its own, and gives no samples for it.
+            tools.counters.release(context)
         with saved_memory(tools.cupti, contexts, self._on_lost_memory) as restore:
-            began = time.perf_counter()
-            if not launch.repeat():
+            once = _timed(launch)
+            if once is None:
                 variant.skipped = "its launch failed"
                 return
-            once = time.perf_counter() - began
-            if once * profiler.plan.passes > tools.budget.left_s:
-                variant.skipped = f"its {profiler.plan.passes} replays would not fit the time budget; raise --budget"
+            if once * passes > budget.left_s:
+                variant.skipped = f"its {passes} replays would not fit the time budget; raise --budget"
                 return
             restore()
-            counts_instructions = once * (profiler.plan.passes + PATCHED_LAUNCHES) <= tools.budget.left_s
-            if counts_instructions and self._worth_sampling(variant, launch, once):
-                self._sample_stalls(variant, launch, context, once)
-                restore()
-                profiler = tools.counters.profiler(context, variant.device)
-            variant.counters = profiler.measure(launch.repeat)
+            counts_instructions = once * (passes + PATCHED_LAUNCHES) <= budget.left_s
+            if counts_instructions and wants_stalls:
+                self._sample_stalls(variant, launch, context, restore)
+            variant.counters = tools.counters.profiler(context, variant.device).measure(launch.repeat)
             tools.counters.has_worked = True
             if counts_instructions:
                 restore()
                 self._patched.add(launch.function)
-                wanted = self._options.per_instruction
-                with tools.tracer.suspended(), counting_instructions(tools.cupti, context, variant, wanted):
+                with counting_instructions(tools.cupti, context, variant, self._options.per_instruction):
                     launch.repeat()
 
     def _on_lost_memory(self) -> None:
@@ -146,17 +152,20 @@ class Replayer:
             "not crash, use --no-counters."
         )
 
-    def _worth_sampling(self, variant: Variant, launch: Launch, launch_s: float) -> bool:
-        if not self._sampling_works or launch.function in self._patched or launch_s < _LEAST_SAMPLED_S:
+    def _wants_stalls(self, variant: Variant, launch: Launch) -> bool:
+        if not self._sampling_works or launch.function in self._patched:
             return False
         return not re.search(self._options.never_sample, demangled(variant.symbol))
 
-    def _sample_stalls(self, variant: Variant, launch: Launch, context: int, launch_s: float) -> None:
+    def _sample_stalls(self, variant: Variant, launch: Launch, context: int, restore: Callable[[], None]) -> None:
         """Where CUPTI gives none, no more time is spent on them, and a report infers its lines from the counts."""
-        self._tools.counters.release(context)
+        launch_s = _timed(launch) or 0  # the first launch also loaded the code
+        restore()
+        if launch_s < _LEAST_SAMPLED_S:
+            return
         try:
-            with self._tools.tracer.suspended():
-                variant.stalls = sample_stalls(self._tools.cupti, context, launch.repeat, launch_s)
+            variant.stalls = sample_stalls(self._tools.cupti, context, launch.repeat, launch_s)
         except CuptiError as error:
             self._tools.notes.say(f"No stall samples, because {error.cause}.")
         self._sampling_works = bool(variant.stalls)
+        restore()

@@ -10,9 +10,9 @@ from advisor.collect.sampling.errors import SamplingError, is_out_of_memory
 from advisor.collect.sampling.plan import SamplingPlan
 from advisor.model.series import Sample
 
-# On an H100, 512 MB seemed to overflow at 60,000 samples. This is over three times as much for each.
-_BUFFER_BYTES_A_SAMPLE = 32 << 10
-_BUFFER_STEP = 64 << 20
+# The hardware writes about 9 kB a sample. Busy units write between samples too: an H100 that streamed from DRAM filled
+# 64 MB in less than half a second.
+_BUFFER_BYTES = 256 << 20
 # A sample that starts within this share of its length from the end of the one before follows it directly.
 _SEAM = 0.1
 
@@ -45,7 +45,7 @@ class Sampler:
             "SetConfig",
             configSize=len(plan.image),
             pConfig=plan.image,
-            hardwareBufferSize=(room * _BUFFER_BYTES_A_SAMPLE // _BUFFER_STEP + 1) * _BUFFER_STEP,
+            hardwareBufferSize=_BUFFER_BYTES,
             samplingInterval=interval_ns * (plan.cycles_per_ns or 1),
             triggerMode=structs.BY_CLOCK if plan.cycles_per_ns else structs.BY_TIME,
         )

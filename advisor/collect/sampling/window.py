@@ -2,7 +2,8 @@
 
 import math
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 
 from advisor.collect.cuda.cupti import CuptiError
 from advisor.collect.sampling.sampler import Sampler
@@ -14,6 +15,8 @@ _MARGIN = 1.5
 _FULL = 0.9
 # A coarse window is read this many times while its room would fill once.
 _READINGS = 8
+# A fine window is read only when the hardware's buffer could fill, since its image takes long to empty.
+_FINE_READING_S = 0.7
 _MOST_RESTARTS = 5
 _FELL_BEHIND = "the host fell behind in reading them. Leave the collector a free CPU core"
 
@@ -63,7 +66,7 @@ class Window:
     def _run(self) -> None:
         try:
             if self._fine_s is not None:
-                self._ended.wait(self._fine_s)
+                self._read_finely(self._fine_s)
                 self._finish(is_fine=True)
                 if self._ended.is_set():
                     return
@@ -74,9 +77,24 @@ class Window:
         finally:
             self._sampler.close()
 
+    def _beats(self, every_s: float, for_s: float = math.inf) -> Iterator[None]:
+        """Until the window or this time ends. What the caller does after a beat does not delay the next."""
+        began = beat = time.monotonic()
+        while not self._ended.wait(min(beat + every_s, began + for_s) - time.monotonic()):
+            beat = time.monotonic()
+            if beat >= began + for_s:
+                return
+            yield
+
+    def _read_finely(self, for_s: float) -> None:
+        for _ in self._beats(_FINE_READING_S, for_s):
+            self._read(is_fine=True)
+            if self._sampler.overflowed:
+                return
+
     def _read_until_ended(self) -> None:
         restarts = 0
-        while not self._ended.wait(self._coarse.room * self._coarse.interval_ns / _READINGS / 1e9):
+        for _ in self._beats(self._coarse.room * self._coarse.interval_ns / _READINGS / 1e9):
             self._read(is_fine=False)
             if self._sampler.overflowed:  # it gives nothing more until it is enabled anew
                 restarts += 1

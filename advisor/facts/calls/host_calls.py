@@ -1,6 +1,7 @@
 """When the host asked for each event and when it went on, as recorded or as inferred from the GPU's idle time."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from advisor.facts.events import Events
@@ -58,7 +59,9 @@ def _recorded(events: Events, indices: Sequence[int], constants: Facts) -> list[
 
 
 class _Inference:
-    """A kernel that follows idle time was launched just then. Others are taken to be launched as fast as can be."""
+    """A kernel that follows idle time was launched just then. Others are taken to be launched as fast as can be,
+    unless the host's next wait shows that it took longer.
+    """
 
     def __init__(self, events: Events, first_event: int, constants: Facts, launch_ns: int) -> None:
         self._events = events
@@ -71,16 +74,30 @@ class _Inference:
         self._host_time = self._busy_until = events.start[first_event]
         self._latest_launch = first_event
         self._in_graph = False
+        self._queued = 0  # the latest calls, whose times are not known
+        self.calls: list[HostCall] = []
 
     def _host_event(self, event: int, start: int, end: int, blocks: bool) -> HostCall:
         queue_was_full = self._latest_launch - event > self._queued_launches
-        called = self._host_time if queue_was_full else max(self._host_time, start)
+        # What tracing added to calls for which the GPU did not wait is still in the timeline.
+        traced_ns = self._queued * self._events.run.origin.traced_call_ns
+        called = self._host_time if queue_was_full else max(self._host_time, start - traced_ns)
+        self._slow_down_queued(min(called, self._busy_until) - self._host_time)
         seen_idle_ns = max(0, called - max(self._host_time, self._busy_until))
         call = HostCall(event, called, max(self._host_time, end), blocks, seen_idle_ns)
         self._host_time = self._busy_until = max(self._host_time, self._busy_until, end)
+        self._queued = 0
         return call
 
-    def _gpu_event(self, event: int, start: int, end: int, blocks: bool) -> HostCall:
+    def _slow_down_queued(self, by_ns: int) -> None:
+        """Each was still launched before it ran."""
+        first = len(self.calls) - self._queued
+        for place, call in enumerate(self.calls[first:] if by_ns > 0 else []):
+            later = call.start + by_ns * (place + 1) // self._queued
+            self._host_time = max(call.start, min(later, self._events.start[call.event]))
+            self.calls[first + place] = call._replace(start=self._host_time, end=self._host_time)
+
+    def _gpu_event(self, event: int, start: int, end: int, blocks: bool, asked_by: int) -> HostCall:
         in_graph = self._events.operations[self._events.operation[event]].in_graph
         queued_at = self._host_time
         if not (in_graph and self._in_graph):
@@ -88,22 +105,38 @@ class _Inference:
         is_far_ahead = start - queued_at > self._queued_ahead_ns
         usual_gap_ns = self._queued_pause_ns if is_far_ahead else self._queued_gap_ns
         idle_ns = max(0, start - self._busy_until)
-        launched = start if idle_ns > usual_gap_ns else min(start, queued_at)
+        launched = min(start, asked_by) if idle_ns > usual_gap_ns else min(start, queued_at)
         called = self._host_time = max(self._host_time, launched)
         if blocks:
             self._host_time = max(called, end)
         self._busy_until = max(self._busy_until, end)
+        is_known = blocks or idle_ns > usual_gap_ns or (in_graph and self._in_graph)
+        self._queued = 0 if is_known else self._queued + 1
         self._in_graph, self._latest_launch = in_graph, event
         return HostCall(event, called, self._host_time, blocks, idle_ns)
 
-    def call_for(self, event: int) -> HostCall:
+    def _is_awaited_unseen(self, event: int, end: int, following: int) -> bool:
+        """JAX waits for a result without the driver. All that shows is a download, and then an idle GPU."""
+        events = self._events
+        is_download = events.operations[events.operation[event]].direction == "to_host"
+        is_launch = events.on_gpu[events.operation[following]]
+        return (
+            is_download and is_launch and events.start[following] - max(end, self._busy_until) > self._queued_pause_ns
+        )
+
+    def call_for(self, event: int, following: int) -> HostCall:
         events = self._events
         start = events.start[event]
         end = start + events.duration[event]
         blocks = _may_block(events, event, self._bulk_bytes)
-        if events.on_gpu[events.operation[event]]:
-            return self._gpu_event(event, start, end, blocks)
-        return self._host_event(event, start, end, blocks)
+        if not events.on_gpu[events.operation[event]]:
+            return self._host_event(event, start, end, blocks)
+        asked_by = start
+        if events.operations[events.operation[following]].kind == "sync":
+            asked_by = events.start[following]
+        elif not blocks and self._is_awaited_unseen(event, end, following):
+            blocks, asked_by = True, self._host_time + self._launch_ns + max(0, start - self._busy_until)
+        return self._gpu_event(event, start, end, blocks, asked_by)
 
 
 def _inferred(events: Events, indices: Sequence[int], constants: Facts, launch_ns: int) -> list[HostCall]:
@@ -113,7 +146,11 @@ def _inferred(events: Events, indices: Sequence[int], constants: Facts, launch_n
         return events.start[event] + events.duration[event]
 
     inference = _Inference(events, indices[0], constants, launch_ns)
-    return [inference.call_for(event) for event in sorted(indices, key=takes_effect)]
+    ordered = sorted(indices, key=takes_effect)
+    after_last = min(max(indices) + 1, len(events) - 1)
+    for event, following in pairwise([*ordered, after_last]):
+        inference.calls.append(inference.call_for(event, following))
+    return inference.calls
 
 
 def host_calls(events: Events, indices: Sequence[int], constants: Facts, slowdown: float) -> list[HostCall]:

@@ -1,4 +1,4 @@
-"""Triton's autotuner tries each configuration many times, and flushes the cache before each trial."""
+"""Autotuners try each configuration many times. Triton's flushes the cache before a trial, and XLA's checks each."""
 
 from itertools import pairwise
 
@@ -22,8 +22,7 @@ def _flushing_operations(events: Events) -> set[int]:
     return flushing
 
 
-def end_of_autotuning(events: Events) -> int:
-    """The event after the last trial, or 0."""
+def _end_of_flushed_trials(events: Events) -> int:
     flushing = _flushing_operations(events)
     if not flushing:
         return 0
@@ -34,3 +33,18 @@ def end_of_autotuning(events: Events) -> int:
         return 0
     after_last_trial = trials[-1] + 2
     return launches[after_last_trial] if after_last_trial < len(launches) else 0
+
+
+def _end_of_checked_trials(events: Events) -> int:
+    checking = {index for index, name in enumerate(events.names) if name and "autotuning" in name.traits}
+    if not checking:
+        return 0
+    after_last_check = 1 + max(
+        (at for at, operation in enumerate(events.operation) if operation in checking), default=-1
+    )
+    return after_last_check if after_last_check < len(events) else 0
+
+
+def end_of_autotuning(events: Events) -> int:
+    """The event after the last trial, or 0."""
+    return max(_end_of_flushed_trials(events), _end_of_checked_trials(events))

@@ -1,0 +1,79 @@
+"""Asks the collector's own process to sample or to stop, within the budget."""
+
+import math
+import time
+
+from advisor.collect.agent.tools import Tools
+from advisor.collect.mailbox import Sampling
+
+# Measured on an H100: what the program waits for one coarse window, and for one fine one.
+COARSE_WINDOW_S, _FINE_WINDOW_S = 0.3, 1.3
+# Replays come in bursts, and handing the counters back and forth takes time. So each wait is twice the last.
+_FIRST_WAIT_S, _LAST_WAIT_S = 0.25, 2
+
+
+class SamplingSwitch:
+    """`now` is the program's own time, in seconds."""
+
+    def __init__(self, tools: Tools) -> None:
+        self._tools = tools
+        self._sampled: dict[str, int] = {}  # each GPU's context
+        self._resumes_at = 0.0 if tools.options.counters else math.inf
+        self._wait_s = _FIRST_WAIT_S
+        self._has_asked = False
+
+    def keep_on(self, context: int, now: float) -> None:
+        if now >= self._resumes_at:
+            self._start(context, None, now)
+
+    def sample_finely(self, context: int, expected_ns: int, now: float) -> None:
+        if self._tools.steps_budget.left_s >= _FINE_WINDOW_S:
+            self.stop()
+            self._start(context, expected_ns, now)
+
+    def give_way(self, now: float) -> None:
+        """A replay needs the counters."""
+        self._resumes_at = max(self._resumes_at, now + self._wait_s)
+        if self._sampled:
+            self._wait_s *= 2
+            self.stop()
+        elif not self._has_asked:  # an earlier process of the command may have left it on
+            for context, device in list(self._tools.holder.devices.items()):
+                self._ask(Sampling(device.uuid, False), context)
+
+    def stop(self) -> None:
+        while self._sampled:
+            uuid, context = self._sampled.popitem()
+            self._ask(Sampling(uuid, False), context)
+
+    def _start(self, context: int, expected_ns: int | None, now: float) -> None:
+        tools = self._tools
+        uuid = tools.holder.devices[context].uuid
+        if uuid in self._sampled or self._resumes_at == math.inf or tools.steps_budget.left_s <= 0:
+            return
+        refusal = self._ask(Sampling(uuid, True, expected_ns), context)
+        if refusal is None:
+            self._sampled[uuid] = context
+        elif tools.mailbox.has_company() and self._wait_s < _LAST_WAIT_S:  # that one may be in a replay
+            self._wait_s *= 2
+            self._resumes_at = now + self._wait_s
+        else:
+            self._resumes_at = math.inf
+            tools.notes.say(f"No counters were sampled, because {refusal}.", cause=refusal)
+
+    def _ask(self, request: Sampling, context: int) -> str | None:
+        tools = self._tools
+        self._has_asked = True
+
+        def ask() -> str | None:
+            began = time.perf_counter()
+            with tools.holder.paused():
+                if request.on:
+                    tools.counters.release()
+                refusal = tools.mailbox.ask(request)
+            tools.steps_budget.spend(time.perf_counter() - began)
+            return refusal
+
+        if tools.is_alone():
+            return tools.holder.do_drained(context, ask)
+        return tools.holder.helper.do(ask)

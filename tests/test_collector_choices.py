@@ -19,7 +19,7 @@ from advisor.collect.agent.regions import Regions, _EventAttributes
 from advisor.collect.agent.tools import Tools
 from advisor.collect.cuda import libraries, structs
 from advisor.collect.cuda.driver import DeviceInfo, DeviceMemory
-from advisor.collect.journal import OPTIONS_FILE, Journal
+from advisor.collect.journal import OPTIONS_FILE, Journal, Variant
 from advisor.collect.mailbox import Mailbox
 from advisor.collect.passes.replay import Replayer
 from advisor.facts.kernel_names import traits_of
@@ -62,7 +62,7 @@ def refusal(rulebook, monkeypatch, environment, tmp_path):
         driver = MagicMock(describe=lambda _: DeviceInfo(0, "GPU", "GPU-0", {}), memory=lambda: DeviceMemory(0, 1))
         tools = Tools(options, Journal(Mailbox.create(tmp_path).folder), driver, None)
         tools.holder.meet(1, has_memory=False)
-        return Replayer(tools).refusal(symbol, 1)
+        return Replayer(tools).refusal(Variant(0, symbol, 0, (1,) * 6, None, None), 1, has_run=False)
 
     return ask
 

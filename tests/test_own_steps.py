@@ -64,6 +64,13 @@ def test_the_longest_kernels_are_counted_on_their_own_launches(standin, held):
     assert first.launches + left_out(run) == 70 and first.total_ns == first.launches * 3_000_000
 
 
+def test_a_budget_for_the_whole_run_covers_the_steps_that_are_left_out(standin):
+    standin.collect(solver())
+    for budget, status in (("750 ms", 1), ("790 ms", 0)):  # 70 steps of 11 ms
+        standin.write("advisor.toml", f'[[check.limits]]\ntotal = "all kernels"\nbudget = "{budget}"\n')
+        assert standin.advisor("check", "run.json").returncode == status
+
+
 def test_samples_cover_the_steps_before_and_after_the_passes(standin):
     _, run = standin.collect(solver(), *STEPS)
     assert [series.device for series in run.timeline.series] == [0]

@@ -153,6 +153,7 @@ class Concurrent(NamedTuple):
 
 class StepsLeftOut(NamedTuple):
     steps: int
+    kernels_ns: int = 0  # going by the steps before them
 
 
 class Reading(NamedTuple):

@@ -83,6 +83,11 @@ class TotalComparison:
             allow_for_clock(row, self._kernels.clocks.overall)
         return row
 
+    def _add_steps_left_out(self, row: Row, step_ns: Sequence[float]) -> None:
+        """A budget for the whole run covers the steps that the collector used for measuring."""
+        if self._head.step and step_ns and row.spent_ns is not None:
+            row.spent_ns += self._head.step.left_out * typical(step_ns)
+
     def _regions(self) -> list[Row]:
         members: dict[str, list[Row]] = defaultdict(list)
         for name, row in self._kernels.whole.items():
@@ -98,6 +103,7 @@ class TotalComparison:
             if self._steps and not pair.in_step and row.change.outcome == "worse":
                 row.leave_open("It is no part of every steady step, so its kernels are judged by themselves.")
             row.spent_ns = row.change.head_ns
+            self._add_steps_left_out(row, head.step_ns if head else [])
             rows.append(row)
         return rows
 
@@ -112,6 +118,7 @@ class TotalComparison:
         row = self._sum("total", ALL_KERNELS, pair, self._counted)
         row.change.base_ns = typical(self._base.total_ns)
         row.spent_ns = row.change.head_ns = typical(self._head.total_ns)
+        self._add_steps_left_out(row, self._head.step.kernels_ns if self._head.step else [])
         return row
 
     def _step(self, base: Step, head: Step) -> Row:
@@ -163,6 +170,7 @@ class TotalComparison:
                 allow_for_clock(row, self._kernels.clocks.overall)
         row.change.base_ns = typical(base)
         row.spent_ns = row.change.head_ns = typical(head)
+        self._add_steps_left_out(row, self._head.step.time_ns if self._head.step else [])
         return row
 
     def _unless_made_up_for(self, part: Row, whole_growth_ns: float) -> Row:

@@ -62,6 +62,7 @@ def _step(programs: Sequence[ProgramReport]) -> Step | None:
     return Step(
         count=steps[0].steady,
         set_aside=steps[0].count - steps[0].steady,
+        left_out=round(statistics.median(step.left_out for step in steps), 1),
         found_by=steps[0].found_by,
         time_ns=[round(step.time_ns) for step in steps],
         kernels_ns=[round(step.gpu_ns) for step in steps],

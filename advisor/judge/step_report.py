@@ -80,6 +80,7 @@ def step_report(program: Program, devices: list[DeviceTime]) -> Step | None:
     step = Step(
         count=len(known.steps.seen),
         steady=steady,
+        left_out=known.run.origin.left_out_ns * steady / max(1, kernel_ns),
         found_by=known.steps.source,
         time_ns=time_ns,
         times_ns=[cut.duration for cut in known.steps.steady],

@@ -56,6 +56,7 @@ class Step(Stored):
 
     count: PositiveInt = Field(description="How many steady steps the first process had.")
     set_aside: NonNegativeInt = Field(default=0, description="How many of its steps were warm-up or irregular.")
+    left_out: NonNegativeFloat = Field(default=0, description="About how many more ran, and were used for measuring.")
     found_by: StepSource
     time_ns: Times
     kernels_ns: Times

@@ -33,6 +33,9 @@ class Origin(Stored):
     host_corrected: bool = Field(
         default=False, description="What tracing added to the host's time was measured on bare steps, and is cut out."
     )
+    left_out_ns: NonNegativeInt = Field(
+        default=0, description="About how long the kernels took in steps that were used for measuring and left out."
+    )
     traced_call_ns: NonNegativeInt = Field(
         default=0, description="What tracing added to each call. It is cut out only where the GPU waited for the call."
     )

@@ -67,7 +67,8 @@ class Step(Concluded):
     phases_ns: dict[Phase, float]
     waits: list[Waits] = []
     set_apart_ns: float = Field(default=0, description="The time of all kernels outside the steady steps.")
-    autotuned: bool = Field(default=False, description="Triton's autotuning was seen before the steps.")
+    left_out: float = Field(default=0, description="About how many more steps ran, which were used for measuring.")
+    autotuned: bool = Field(default=False, description="An autotuner was seen before the steps.")
     unprofiled_ns: float | None = Field(default=None, description="Predicted, for a host that no profiler slows.")
     flops: float | None = Field(description="The needed arithmetic, with a multiply-add as two.")
     floor_ns: float | None = Field(description="The operators' floors, and the time of those that have none.")

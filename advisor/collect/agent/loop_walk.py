@@ -34,6 +34,7 @@ class LoopWalk:
         self.position = 0
         self.is_hidden = False
         self.steps = 0
+        self.step_kernels_ns = 0
         self._anchor: Hashable = None
         self._most_launches = 0.0
         self._keys: set[Hashable] = set()
@@ -86,4 +87,5 @@ class LoopWalk:
             self.is_hidden = False
             tools.holder.do_drained(self.context, tracing.close)
             tools.holder.cut_out(hidden_since)
-            tools.journal.write(StepsLeftOut(self.steps - first_step + bool(self.position)))
+            steps = self.steps - first_step + bool(self.position)
+            tools.journal.write(StepsLeftOut(steps, steps * self.step_kernels_ns))

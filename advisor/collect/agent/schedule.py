@@ -139,6 +139,7 @@ class Schedule:
             if is_first_attempt:
                 self._sampling.stop()
         totals = tools.tracer.totals() - totals_before
+        walk.step_kernels_ns = totals.total() // count
         are_alike = len(set(map(len, steps))) == 1
         if self._bypass and are_alike and (bare_ns := (yield from self._run_bare(self._bypass, steps))):
             tools.journal.write(BareSteps(began, ended, bare_ns))

@@ -33,7 +33,7 @@ class Recorded:
         self.bare_steps: entry.BareSteps | None = None
         self.readings: list[entry.Reading] = []
         self.host_ranges: list[entry.HostRange] = []
-        self.call_ns = self.dropped = self.steps_left_out = 0
+        self.call_ns = self.dropped = self.steps_left_out = self.left_out_ns = 0
         self._call_of = array("i")  # by correlation id, from the first one seen
         self._first_id: int | None = None
         for found in journal.entries():
@@ -73,6 +73,7 @@ class Recorded:
                 self.host_ranges.append(found)
             case entry.StepsLeftOut():
                 self.steps_left_out += found.steps
+                self.left_out_ns += found.kernels_ns
             case entry.Dropped():
                 self.dropped += found.records
             case entry.Concurrent():

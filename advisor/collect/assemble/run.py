@@ -94,6 +94,7 @@ class Assembly:
             origin.notes.append(f"CUPTI dropped {plural(dropped, 'record')} of launches or copies, so totals are low.")
         if left_out := sum(recorded.steps_left_out for recorded in recordings):
             origin.notes.append(f"The timeline leaves out {plural(left_out, 'step')} used for measuring.")
+            origin.left_out_ns = sum(recorded.left_out_ns for recorded in recordings)
         return origin
 
     def _timeline(self, whole_script: bool) -> Timeline:

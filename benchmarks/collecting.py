@@ -1,23 +1,28 @@
-"""What collecting adds to whole programs, and how true the reported step is. Needs a GPU.
+"""What collecting adds to whole programs, and how true its times are. Needs a GPU.
 
 python -m benchmarks.collecting FOLDER 'SCRIPT ARGS'... [--ways plain steps ...] [--hold GB]
 
-A script's last 'N ms' on stdout is taken for its own step time. The run files stay in FOLDER.
+A script's last 'N ms' on stdout is taken for its own step time. Kernels under 5 us are held against those in
+torch.profiler's trace. The run files and the traces stay in FOLDER.
 """
 
 import argparse
-import json
 import re
 import shlex
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from pathlib import Path
+from statistics import median
+
+from advisor import readers
+from advisor.services.service import Service
 
 # Runs the script, under torch.profiler or with memory held if asked.
 WRAPPER = """
-import contextlib, ctypes, os, runpy, sys
-gigabytes, way, *sys.argv = sys.argv[1:]
+import ctypes, os, runpy, sys
+gigabytes, trace, *sys.argv = sys.argv[1:]
 sys.path.insert(0, os.path.dirname(os.path.abspath(sys.argv[0])))
 if float(gigabytes):
     cuda, context = ctypes.CDLL("libcuda.so.1"), ctypes.c_void_p()
@@ -25,11 +30,15 @@ if float(gigabytes):
     cuda.cuDevicePrimaryCtxRetain(ctypes.byref(context), 0)
     cuda.cuCtxSetCurrent(context)
     assert not cuda.cuMemAlloc_v2(ctypes.byref(ctypes.c_void_p()), ctypes.c_size_t(int(float(gigabytes) * 1e9)))
-around = __import__("torch").profiler.profile(record_shapes=True) if way == "profiler" else contextlib.nullcontext()
-with around:
+if trace:
+    with __import__("torch").profiler.profile(record_shapes=True) as profiler:
+        runpy.run_path(sys.argv[0], run_name="__main__")
+    profiler.export_chrome_trace(trace)
+else:
     runpy.run_path(sys.argv[0], run_name="__main__")
 """
 WAYS = ("plain", "profiler", "steps", "replay")
+SHORT_NS, LEAST_LAUNCHES = 5000, 10
 
 
 def timed(*words):
@@ -39,30 +48,49 @@ def timed(*words):
     return time.perf_counter() - began, float(figures[-1]) if figures else None, done.returncode
 
 
-def reported_step_ms(path):
-    explained = subprocess.check_output([sys.executable, "-m", "advisor", "explain", path, "--format", "json"])
-    step = json.loads(explained)["program"]["step"]
-    return step and step["time_ns"] / 1e6
+def mean_times(path):
+    """By the bare name and the shape, since the two tools spell templates differently."""
+    totals = defaultdict(lambda: [0, 0])
+    for kernel in readers.read(path).kernels:
+        total = totals[re.split(r"[<(]", kernel.name)[0], kernel.grid, kernel.block]
+        total[0] += kernel.total_ns or 0
+        total[1] += kernel.launches
+    return {key: time_ns / launches for key, (time_ns, launches) in totals.items() if launches >= LEAST_LAUNCHES}
+
+
+def short_kernels(run, trace):
+    ours, theirs = mean_times(run), mean_times(trace)
+    gaps = [abs(ours[key] - theirs[key]) / 1e3 for key in ours.keys() & theirs.keys() if theirs[key] < SHORT_NS]
+    if not gaps:
+        return ""
+    return f"; {len(gaps)} short kernels differ by {median(gaps):.2f} us, at most {max(gaps):.2f}"
+
+
+def reported(run, trace):
+    program = Service().explain([run]).program
+    words = f"a step {program.step.time_ns / 1e6:.2f} ms" if program.step else "no step"
+    if program.evidence:
+        words += f"; figures for {1 - program.evidence['none']:.0%}, counters for {program.evidence['counters']:.0%}"
+    return words + (short_kernels(run, trace) if trace.exists() else "")
 
 
 def measure(folder, number, command, ways, gigabytes):
     wrapper, words = folder / "wrapper.py", shlex.split(command)
     wrapper.write_text(WRAPPER)
+    stem = f"{number}-{Path(words[0]).stem}"
     print(command)
-    plain_s = None
+    plain_s, trace = None, folder / f"{stem}-trace.json"
     for way in ways:
-        output = folder / f"{number}-{Path(words[0]).stem}-{way}.json.gz"
+        output = folder / f"{stem}-{way}.json.gz"
         collects = way in ("steps", "replay")
         before = ["-m", "advisor", "collect", "--strategy", way, "-o", output, "--"] if collects else []
-        seconds, step_ms, status = timed(*before, wrapper, gigabytes, way, *words)
+        seconds, step_ms, status = timed(*before, wrapper, gigabytes, trace if way == "profiler" else "", *words)
         if status:
             print(f"   {way:9} failed with status {status}", flush=True)
             continue
-        if collects:
-            step_ms = reported_step_ms(output)
         added = "" if plain_s is None else f"{seconds - plain_s:+6.1f} s"
-        step = f"a step {step_ms:.2f} ms" if step_ms else "no step"
-        print(f"   {way:9}{seconds:6.1f} s {added:8}  {step}", flush=True)
+        own_step = f"a step {step_ms:.2f} ms" if step_ms else "no step"
+        print(f"   {way:9}{seconds:6.1f} s {added:8}  {reported(output, trace) if collects else own_step}", flush=True)
         if way == "plain":
             plain_s = seconds
 

@@ -24,13 +24,21 @@ def as_one_source(path: Path) -> str:
     return re.sub(r"//.*| /\*!\*/", "", text)
 
 
+def with_one_kernel(source: str, name: str) -> str:
+    """The others become functions that nobody calls, so that a variant compiles in a fraction of the time."""
+    return re.sub(rf"^KERNEL (?!{name}\()", "static __device__ void ", source, flags=re.MULTILINE)
+
+
 def main(path: Path) -> None:
     cp = importlib.import_module("cupy")
-    module = cp.RawModule(code=as_one_source(path), options=("-DFIX=0", "-w"))
+    source = as_one_source(path)
     random = cp.random.default_rng(7)
     first, second = (random.random(ELEMENTS, dtype=cp.float32) + cp.float32(0.5) for _ in range(2))
     indices, out = random.integers(0, ELEMENTS, ELEMENTS, dtype=cp.int32), cp.zeros(ELEMENTS, cp.float32)
-    kernels = [(case, module.get_function(case.kernel)) for case in cases_in(path)]
+    kernels = []
+    for case in cases_in(path):
+        code = with_one_kernel(source, case.kernel)
+        kernels.append((case, cp.RawKernel(code, case.kernel, options=("-DFIX=0", "-w"))))
     for case, kernel in kernels:
         if case.launches[0][2] > 40_000:
             kernel.max_dynamic_shared_size_bytes = case.launches[0][2]

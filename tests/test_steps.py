@@ -31,6 +31,15 @@ def test_the_repeating_launches_are_a_step_and_set_up_is_set_apart():
     assert step["set_apart_ns"] >= 50e6
 
 
+@pytest.mark.parametrize(("pause", "launches"), [(100, 2), (20_000, 301)], ids=["logging", "a frame"])
+def test_what_interrupts_a_loop_rarely_is_a_loop_around_it_only_if_it_takes_time(pause, launches):
+    trace = Trace()
+    for number in range(8):
+        begin = 10 + number * (30_000 + pause)
+        loop("ab", 150, begin=begin, trace=trace).kernel("summary", begin + 30_000, 90)
+    assert trace.program()["step"]["launches"] == launches
+
+
 def test_launches_that_do_not_repeat_have_no_step():
     assert loop("abcdefgh", 1).program()["step"] is None
 

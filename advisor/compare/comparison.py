@@ -8,7 +8,7 @@ from advisor.compare.kernels import KernelComparison, longest_launch_ns
 from advisor.compare.noise import Thresholds, typical
 from advisor.compare.policy import Policy
 from advisor.compare.replaced import gone_and_new
-from advisor.compare.rows import Row, RowMaker
+from advisor.compare.rows import Row, RowMaker, add_steps_left_out
 from advisor.compare.sides import Advice
 from advisor.compare.totals import TotalComparison
 from advisor.compare.whole import line_key
@@ -116,10 +116,13 @@ def head_only(head: Baseline, advice: Advice, outcome: Outcome) -> list[Row]:
         if report := advice.kernels.get(name):
             row.change.location = report.site
         rows.append(row)
-    rows += [_head_only("region", name, timed, outcome, by_step=False) for name, timed in head.regions.items()]
-    for name, times in ((ALL_KERNELS, head.total_ns), (WALL_TIME, head.steady_ns)):
+    wholes: list[tuple[Kind, str, Timed]] = [("region", name, timed) for name, timed in head.regions.items()]
+    kernels_ns, step_ns = (head.step.kernels_ns, head.step.time_ns) if head.step else ([], [])
+    for name, times, in_step in ((ALL_KERNELS, head.total_ns, kernels_ns), (WALL_TIME, head.steady_ns, step_ns)):
         if times:
-            rows.append(_head_only("total", name, Timed(times_ns=times), outcome, by_step=False))
+            wholes.append(("total", name, Timed(times_ns=times, step_ns=in_step)))
+    for kind, name, timed in wholes:
+        rows.append(add_steps_left_out(_head_only(kind, name, timed, outcome, by_step=False), head, timed.step_ns))
     if head.step:
         for name, times in ((STEP_TIME, head.step.time_ns), (IDLE_TIME, head.step.idle_ns)):
             rows.append(_head_only("total", name, Timed(times_ns=times, step_ns=times), outcome, by_step=True))

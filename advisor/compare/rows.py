@@ -1,6 +1,7 @@
 """A change while it is judged, with the times and thresholds behind its outcome."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from advisor.compare.alignment import Pair
@@ -113,6 +114,13 @@ class RowMaker:
             before = [max(0, time - base_bias_ns) for time in pair.before]
             if classify(before, pair.after, row.limits)[0] != "better":
                 row.leave_open(reason)
+
+
+def add_steps_left_out(row: Row, head: Baseline, step_ns: Sequence[float]) -> Row:
+    """A budget for the whole run covers the steps that the collector used for measuring."""
+    if head.step and step_ns and row.spent_ns is not None:
+        row.spent_ns += head.step.left_out * typical(step_ns)
+    return row
 
 
 def as_recorded(row: Row, base: Timed | None, head: Timed | None) -> Row:

@@ -9,7 +9,7 @@ from advisor.compare.kernels import KernelComparison, allow_for_clock, communica
 from advisor.compare.noise import knows_noise, typical
 from advisor.compare.program_causes import has_more_copies, has_more_waits
 from advisor.compare.replaced import gone_and_new, launched_less, renamings
-from advisor.compare.rows import Row, RowMaker, as_recorded
+from advisor.compare.rows import Row, RowMaker, add_steps_left_out, as_recorded
 from advisor.knowledge.review_schema import review_knowledge
 from advisor.model.baseline import Baseline, Step, Timed
 from advisor.model.review import ALL_KERNELS, COPIES, IDLE_TIME, OUTSIDE_STEPS, REPLACED, STEP_TIME, WALL_TIME, Kind
@@ -83,11 +83,6 @@ class TotalComparison:
             allow_for_clock(row, self._kernels.clocks.overall)
         return row
 
-    def _add_steps_left_out(self, row: Row, step_ns: Sequence[float]) -> None:
-        """A budget for the whole run covers the steps that the collector used for measuring."""
-        if self._head.step and step_ns and row.spent_ns is not None:
-            row.spent_ns += self._head.step.left_out * typical(step_ns)
-
     def _regions(self) -> list[Row]:
         members: dict[str, list[Row]] = defaultdict(list)
         for name, row in self._kernels.whole.items():
@@ -103,7 +98,7 @@ class TotalComparison:
             if self._steps and not pair.in_step and row.change.outcome == "worse":
                 row.leave_open("It is no part of every steady step, so its kernels are judged by themselves.")
             row.spent_ns = row.change.head_ns
-            self._add_steps_left_out(row, head.step_ns if head else [])
+            add_steps_left_out(row, self._head, head.step_ns if head else [])
             rows.append(row)
         return rows
 
@@ -118,7 +113,7 @@ class TotalComparison:
         row = self._sum("total", ALL_KERNELS, pair, self._counted)
         row.change.base_ns = typical(self._base.total_ns)
         row.spent_ns = row.change.head_ns = typical(self._head.total_ns)
-        self._add_steps_left_out(row, self._head.step.kernels_ns if self._head.step else [])
+        add_steps_left_out(row, self._head, self._head.step.kernels_ns if self._head.step else [])
         return row
 
     def _step(self, base: Step, head: Step) -> Row:
@@ -170,7 +165,7 @@ class TotalComparison:
                 allow_for_clock(row, self._kernels.clocks.overall)
         row.change.base_ns = typical(base)
         row.spent_ns = row.change.head_ns = typical(head)
-        self._add_steps_left_out(row, self._head.step.time_ns if self._head.step else [])
+        add_steps_left_out(row, self._head, self._head.step.time_ns if self._head.step else [])
         return row
 
     def _unless_made_up_for(self, part: Row, whole_growth_ns: float) -> Row:

@@ -31,7 +31,7 @@ class Origin(Stored):
     ranks: NonNegativeInt | None = Field(default=None, description="How many ranks the whole job had.")
     python_stacks: bool = Field(default=False, description="The tool recorded every Python call, which slows the host.")
     host_corrected: bool = Field(
-        default=False, description="What tracing added to the host's time was measured on bare steps, and is cut out."
+        default=False, description="All that tracing added to the host's time is cut out, as measured or estimated."
     )
     left_out_ns: NonNegativeInt = Field(
         default=0, description="About how long the kernels took in steps that were used for measuring and left out."

@@ -21,7 +21,8 @@ doubt: 0.35
 explains: [host-bound]
 lines: loop_wait_idle_ns
 says: >-
-  {% if steps %}The host waits for the GPU {{ "once" if 0.9 <= waits <= 1.1 else waits | plural('time') }} a step. Until then it
+  {% if steps %}The host waits for the GPU {{ "once" if 0.9 <= waits <= 1.1 else "twice" if 1.9 <= waits <= 2.1
+  else waits | plural('time') }} a step. Until then it
   cannot queue further work, so the two take turns.{% else %}The host waits for the GPU {{ loop_waits | count }} times, and
   each time the GPU then stands idle for {{ (loop_wait_idle_ns / loop_waits) | time }}.{% endif %}
 fix:

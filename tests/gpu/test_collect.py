@@ -70,8 +70,8 @@ def test_replay_leaves_the_memory_of_another_context_as_it_was(collect):
     ]
 
 
-def test_tensor_operations_are_those_of_the_matrix_product(collect):
-    _, run = collect(
+def test_tensor_operations_are_those_of_the_matrix_product(replay):
+    _, run = replay(
         """
         import cupy as cp
         for dtype in (cp.float16, cp.float64):

@@ -44,8 +44,9 @@ _TEARDOWN = {"teardown": r"cu(CtxDestroy|DevicePrimaryCtx(Reset|Release))"}
 _TRACED = ("graph", "copy", "memset", "sync")
 # A shorter loop may be one pass through a model's layers, which is no place to stop the program.
 _LEAST_STOPPED_LOOP_S = 1.0
-# Tracing adds 4.1 to 4.4 times what we can time of it to a call; the rest is spent in CUPTI and ctypes.
-_WHOLE_COST = 4
+# What tracing adds to a call, as multiples of the two parts that we can time: finding its site, and the rest of our
+# callback. The remainder is spent in CUPTI and ctypes. Those of `steps` are fitted to steps that also ran bare.
+_COST_FACTORS = {"replay": (4, 4), "steps": (1.5, 8)}
 _Callback = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int, ctypes.c_uint32, ctypes.c_void_p)
 
 
@@ -113,7 +114,8 @@ class Listener:
     @property
     def call_ns(self) -> int:
         """An estimate of what tracing adds to a call."""
-        return _WHOLE_COST * (self._repeated_ns + self._site_ns) // self._repeated if self._repeated else 0
+        for_site, for_rest = _COST_FACTORS[self._tools.options.strategy]
+        return round((for_site * self._site_ns + for_rest * self._repeated_ns) / max(1, self._repeated))
 
     def write_calls(self) -> None:
         pairs, self._pairs = self._pairs, array("q")

@@ -143,6 +143,15 @@ class Tracer:
         finally:
             self._switch("cuptiActivityEnable")
 
+    @contextmanager
+    def kernels_alone(self) -> Iterator[None]:
+        """Concurrent tracing, for a moment while all else is suspended."""
+        self._cupti.invoke("cuptiActivityEnable", CONCURRENT_KERNEL)
+        try:
+            yield
+        finally:
+            self._cupti.invoke("cuptiActivityDisable", CONCURRENT_KERNEL)
+
     def read_last_records(self) -> None:
         self.flush(force=True)
         self._running = False

@@ -101,8 +101,12 @@ def _by_occurrence(placed: list[Placement]) -> dict[Hashable, Placement]:
     return numbered
 
 
+def without_shapes(scope: Scope) -> Scope:
+    return Scope(kind=scope.kind, name=scope.name)
+
+
 def _agreed(scope: Scope, others: tuple[Scope, ...]) -> Scope:
-    return scope if scope in others else Scope(kind=scope.kind, name=scope.name)
+    return scope if scope in others else without_shapes(scope)
 
 
 def placements(described: Described) -> list[Placement]:

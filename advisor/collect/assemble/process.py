@@ -63,7 +63,9 @@ class ProcessAssembly:
         except (OSError, ValueError, KeyError):
             self.notes.append("No operators or shapes, because torch.profiler's trace could not be read.")
             return None
-        return CallSpans(self._builder, described, self._recorded.calls_in_order()) if described else None
+        if not described:
+            return None
+        return CallSpans(self._builder, described, self._recorded.calls_in_order(), self._recorded.variants)
 
     def kernels(self) -> list[Kernel]:
         launched = list(self._launched.values())

@@ -33,6 +33,7 @@ class Assembly:
     def __init__(self, recordings: Sequence[Recorded], options: Options) -> None:
         self._recordings = sorted(recordings, key=lambda recorded: recorded.began)
         self._options = options
+        self._uses_steps = options.strategy == "steps"
         self._builder = TimelineBuilder()
         self._without_pauses = CutClock(min((one.began for one in recordings if one.began), default=0))
         for pause in _whole_pauses(recordings):
@@ -83,7 +84,7 @@ class Assembly:
             for gap in recorded.gaps:
                 origin.add_gap(gap)
         origin.versions |= monitor.versions
-        origin.host_corrected = self._bare_steps is not None
+        origin.host_corrected = self._uses_steps
         if origin.host_corrected:
             origin.traced_call_ns = max(recorded.call_ns for recorded in recordings)
         if any(recorded.ended is None and recorded.devices for recorded in recordings):
@@ -112,16 +113,16 @@ class Assembly:
         return self._builder.build(self._origin, end, collector_ns, whole_script)
 
     def _remove_tracing_cost(self) -> None:
-        """It is measured where some steps ran bare. Otherwise it is an estimate, which includes reading records."""
+        """It is measured where some steps ran bare, and else estimated. The estimate of `replay` includes readings."""
         if self._options.regions and len(self._builder):
             _, _, self._origin, _ = next(self._builder.in_order())
         clock, bare = self._without_pauses, self._bare_steps
-        readings = [reading for recorded in self._recordings for reading in recorded.readings] if bare else []
+        readings = [reading for recorded in self._recordings for reading in recorded.readings if self._uses_steps]
         cost = TracingCost(self._builder, self._origin, [(clock(start), clock(end)) for start, end in readings])
         call_ns = max((recorded.call_ns for recorded in self._recordings), default=0)
         if bare:
             call_ns = cost.measured_call_ns(BareSteps(clock(bare.traced_start), clock(bare.traced_end), bare.bare_ns))
-        has_other_times = self._options.strategy == "steps" or any(one.host_ranges for one in self._recordings)
+        has_other_times = self._uses_steps or any(one.host_ranges for one in self._recordings)
         self._without_tracing = cost.remove(call_ns, in_detail=has_other_times)
 
 

@@ -1,57 +1,79 @@
 """Gives the calls of every step the spans that the same calls had in a described step."""
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from advisor.collect.assemble.operators import Placement, call_key
-from advisor.collect.journal import Call, Site
+from advisor.collect.assemble.operators import Placement, without_shapes
+from advisor.collect.journal import Call, Site, Variant
 from advisor.model.builder import TimelineBuilder
 from advisor.model.timeline import NONE, Scope
+
+# How many calls in a row may be missing from a step, or be others than in the described one.
+_MOST_OTHER_CALLS = 3
+_WORK = ("kernel", "memset")
 
 
 @dataclass(slots=True)
 class _Node:
-    """Becomes a span once an event belongs to it."""
+    """Becomes a span once an event belongs to it. `described` is its scope with the described step's shapes."""
 
     scope: int
+    described: int
     parent: "_Node | None"
     span: int = NONE
 
 
 class _Step:
-    """The nth such call since the step's first is taken to be the nth of the described step."""
+    """Walks the described step beside the program's calls.
 
-    def __init__(self, placements: Sequence[Placement]) -> None:
-        self._first = placements[0].call
-        self._placements: dict[Hashable, list[Placement]] = defaultdict(list)
-        for placement in placements:
-            self._placements[call_key(placement.call)].append(placement)
-        self._seen: Counter[Hashable] = Counter()
+    Batches of other lengths launch other grids, and libraries pick other kernels for them, with more or fewer helpers.
+    """
+
+    def __init__(self, placements: Sequence[Placement], kernel_of: Callable[[Call], Hashable]) -> None:
+        self._placements = placements
+        self._kernel_of = kernel_of
+        self._kernels = [kernel_of(placement.call) for placement in placements]
+        self._positions: dict[Hashable, list[int]] = defaultdict(list)
+        for position, kernel in enumerate(self._kernels):
+            self._positions[kernel].append(position)
+        self._next = 0
+        self._others = _MOST_OTHER_CALLS
 
     def place(self, call: Call) -> Placement | None:
-        key = call_key(call)
-        if key == call_key(self._first):
-            self._seen.clear()
-        own = self._placements.get(key)
-        if own is None:
+        length, expected = len(self._placements), self._placements[self._next]
+        positions = self._positions.get(self._kernel_of(call), [])
+        position = positions[bisect_left(positions, self._next) % len(positions)] if positions else None
+        is_near = position is not None and (position == 0 or (position - self._next) % length <= _MOST_OTHER_CALLS)
+        is_on_a_kernel = call.kind in _WORK and expected.call.kind in _WORK
+        if not is_near and is_on_a_kernel and call.site == expected.call.site and self._others < _MOST_OTHER_CALLS:
+            self._others += 1
+            return expected
+        if position is None:
             return None
-        self._seen[key] += 1
-        return own[(self._seen[key] - 1) % len(own)]
+        self._next, self._others = (position + 1) % length, 0
+        return self._placements[position]
 
 
 class CallSpans:
     """`calls` are correlation ids with their calls, in the host's order."""
 
     def __init__(
-        self, builder: TimelineBuilder, described: Iterable[Sequence[Placement]], calls: Iterable[tuple[int, Call]]
+        self,
+        builder: TimelineBuilder,
+        described: Iterable[Sequence[Placement]],
+        calls: Iterable[tuple[int, Call]],
+        variants: Mapping[int, Variant],
     ) -> None:
         self._builder = builder
         self._nodes: dict[int, _Node] = {}
         self.forward_sites: dict[int, Site] = {}
         self._open: list[_Node] = []
-        self._scopes: dict[tuple[tuple[str, ...], int], list[int]] = {}
-        steps = [_Step(placements) for placements in described if placements]
+        self._stood_in_for: Placement | None = None
+        self._scopes: dict[tuple[tuple[str, ...], int, bool], list[int]] = {}
+        self._symbols: dict[int | None, str] = {number: variant.symbol for number, variant in variants.items()}
+        steps = [_Step(placements, self._kernel_of) for placements in described if placements]
         for correlation, call in calls:
             placement = next(filter(None, [step.place(call) for step in steps]), None)
             self._enter(call, placement)
@@ -60,19 +82,34 @@ class CallSpans:
             if placement and placement.forward_site:
                 self.forward_sites[correlation] = placement.forward_site
 
-    def _enter(self, call: Call, placement: Placement | None) -> None:
-        key = (call.ranges, id(placement))
+    def _kernel_of(self, call: Call) -> Hashable:
+        return call.kind, call.site, self._symbols.get(call.variant)
+
+    def _scopes_of(self, call: Call, placement: Placement | None, has_shapes: bool) -> list[int]:
+        key = (call.ranges, id(placement), has_shapes)
         if key not in self._scopes:
-            ranges = [Scope(kind="range", name=label) for label in call.ranges]
-            self._scopes[key] = list(map(self._builder.scope, [*ranges, *(placement.scopes if placement else ())]))
-        scopes = self._scopes[key]
-        most_kept = min(len(self._open), len(call.ranges) + (placement.continued if placement else 0))
+            scopes = [Scope(kind="range", name=label) for label in call.ranges]
+            if placement:
+                scopes += placement.scopes if has_shapes else map(without_shapes, placement.scopes)
+            self._scopes[key] = list(map(self._builder.scope, scopes))
+        return self._scopes[key]
+
+    def _enter(self, call: Call, placement: Placement | None) -> None:
+        """A launch that differs from the described one had other operands, so it gets no shapes."""
+        described = self._scopes_of(call, placement, has_shapes=True)
+        scopes = self._scopes_of(call, placement, placement is None or call.variant == placement.call.variant)
+        continued = 0
+        if placement:
+            continued = len(placement.scopes) if placement is self._stood_in_for else placement.continued
+        is_other_kernel = placement and self._kernel_of(call) != self._kernel_of(placement.call)
+        self._stood_in_for = placement if is_other_kernel else None
         kept = 0
-        while kept < most_kept and self._open[kept].scope == scopes[kept]:
+        most_kept = min(len(self._open), len(call.ranges) + continued)
+        while kept < most_kept and self._open[kept].described == described[kept]:
             kept += 1
         del self._open[kept:]
-        for scope in scopes[kept:]:
-            self._open.append(_Node(scope, self._open[-1] if self._open else None))
+        for scope, as_described in zip(scopes[kept:], described[kept:], strict=True):
+            self._open.append(_Node(scope, as_described, self._open[-1] if self._open else None))
 
     def span_of(self, correlation: int) -> int:
         return self._span(self._nodes.get(correlation))

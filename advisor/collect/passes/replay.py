@@ -4,6 +4,7 @@ import re
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 
 from advisor.collect.agent.tools import Tools
 from advisor.collect.cuda.cupti import CuptiError
@@ -92,7 +93,7 @@ class Replayer:
         held = size(sum(memory.own_bytes for memory in memories))
         tools.notes.say(
             f"A replay saves and restores the program's {held}, which no longer fits the budget. Raise --budget, or "
-            "use --strategy steps, which copies nothing.",
+            "leave out --strategy replay and --kernel, so that the program's own steps are counted.",
             cause="memory",
         )
         return "saving the program's memory would not fit the time budget"
@@ -122,11 +123,10 @@ class Replayer:
         tools = self._tools
         passes = tools.counters.profiler(context, variant.device).plan.passes
         wants_stalls = self._wants_stalls(variant, launch)
-        if wants_stalls:
-            # CUPTI takes code that first runs under the range profiler for its own, and gives no samples for it.
-            tools.counters.release(context)
         with saved_memory(tools.cupti, contexts, self._on_lost_memory) as restore:
-            once = _timed(launch)
+            # Unless its first launch is traced concurrently, CUPTI takes the code for its own and samples none of it.
+            with tools.tracer.kernels_alone() if wants_stalls else nullcontext():
+                once = _timed(launch)
             if once is None:
                 variant.skipped = "its launch failed"
                 return
@@ -163,6 +163,7 @@ class Replayer:
         restore()
         if launch_s < _LEAST_SAMPLED_S:
             return
+        self._tools.counters.release(context)
         try:
             variant.stalls = sample_stalls(self._tools.cupti, context, launch.repeat, launch_s)
         except CuptiError as error:

@@ -5,9 +5,12 @@ run equally often belong to the same loop, so one of each count is tried.
 """
 
 from array import array
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from statistics import median
 
 from advisor.facts.events import Events
 from advisor.facts.steps.autotuning import end_of_autotuning
@@ -21,6 +24,8 @@ _LENGTH_TOLERANCE = 0.02
 # A few requests of many tokens each are better described by the token, if the host waits for each.
 _FEW_PASSES = 5
 _NEARLY_ALL = 0.9
+# What comes this rarely, and takes no more of the time, is logging in a loop and no loop around it.
+_OCCASIONAL_PASSES, _OCCASIONAL_SHARE = 100, 0.03
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,10 @@ class _Loop:
     regular: list[bool]
     length: int
     coverage: float
+
+    @property
+    def passes(self) -> Iterator[tuple[tuple[int, int], bool]]:
+        return zip(pairwise(self.cuts), self.regular, strict=True)
 
 
 class _Launches:
@@ -94,6 +103,22 @@ class _Launches:
         shared = Counter(self.key[slice(*first)]) & Counter(self.key[slice(*second)])
         return shared.total() >= _NEARLY_ALL * (first[1] - first[0])
 
+    def is_only_interrupted(self, inner: _Loop, outer: _Loop) -> bool:
+        """Whether all that the outer loop adds to the inner one is occasional, and brief by the wall's clock."""
+        if outer.length < _OCCASIONAL_PASSES * inner.length:
+            return False
+        inner_ns = [regular * self._wall_ns(*bounds) for bounds, regular in inner.passes]
+        until_ns = list(accumulate(inner_ns, initial=0))
+        shares = []
+        for (start, end), _ in outer.passes:
+            first, last = bisect_left(inner.cuts, start), bisect_right(inner.cuts, end) - 1
+            shares.append((until_ns[last] - until_ns[min(first, last)]) / max(1, self._wall_ns(start, end)))
+        return median(shares) >= 1 - _OCCASIONAL_SHARE
+
+    def _wall_ns(self, start: int, end: int) -> int:
+        """From the launch before these to the last of them."""
+        return self._events.start[self.event[end - 1]] - self._events.start[self.event[max(0, start - 1)]]
+
     def waits_in_each_pass(self, loop: _Loop) -> bool:
         middle = len(loop.regular) - 1 - loop.regular[::-1].index(True)
         first, last = self.event[max(0, loop.cuts[middle] - 1)], self.event[loop.cuts[middle + 1] - 1]
@@ -110,11 +135,12 @@ def _main_loop(launches: _Launches, least_share: float) -> _Loop | None:
     outer = covering[0]
     for inner in covering[1:]:
         passes = round(outer.length / inner.length)
-        if passes < 2 or inner.coverage < _NEARLY_ALL or not launches.waits_in_each_pass(inner):
+        if passes < 2 or inner.coverage < _NEARLY_ALL:
             continue
         # A library may pick another kernel for every fourth length, which makes four passes look like one.
         holds_nothing_else = abs(outer.length - passes * inner.length) <= _LENGTH_TOLERANCE * inner.length
-        if holds_nothing_else or len(outer.regular) < _FEW_PASSES:
+        is_a_token = (holds_nothing_else or len(outer.regular) < _FEW_PASSES) and launches.waits_in_each_pass(inner)
+        if is_a_token or launches.is_only_interrupted(inner, outer):
             outer = inner
     return outer
 

@@ -74,6 +74,12 @@ def test_steps_ends_an_endless_script_after_whole_steps(standin):
     assert embed.launches >= 60 and layer.launches == 30 * embed.launches
 
 
+def test_steps_ends_a_script_that_nearly_always_waits_for_the_gpu(standin):
+    waiting = ENDLESS.replace("range(30)", "()").replace("time.sleep(0.02)", "pass").replace("100", "100_000")
+    done, _ = standin.collect(waiting, "--steps", 3, "--no-counters")
+    assert (done.returncode, done.stdout) == (0, "closed\n")
+
+
 def test_steps_leaves_a_shorter_script_alone(standin):
     done, run = standin.collect("for _ in range(5):\n    gpu.launch('a')\nprint('end')\n", "--steps", 2)
     assert (done.stdout, run.kernels[0].launches, run.origin.notes) == ("end\n", 5, [])

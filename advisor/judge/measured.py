@@ -76,7 +76,7 @@ class Measurements:
             if trial.rule is None:
                 trial.rule = rule.id
                 # Beside each of many variants, the prediction would read as one for that variant.
-                if trial is best or _is_the_whole_advice(trial):
+                if (trial is best and trial.gains) or _is_the_whole_advice(trial):
                     trial.predicted = predicted
         deciding = _deciding(judgement, trials)
         if deciding is None or deciding.speedup is None:

@@ -121,7 +121,7 @@ def _telling(trials: list[TrialReport]) -> list[TrialReport]:
         if went_wrong or (experiments not in seen and trial.failure != "not-applicable"):
             telling.append(trial)
         seen.add(experiments)
-    return telling
+    return telling or trials
 
 
 def groups(report: Report, every: bool) -> list[Group]:

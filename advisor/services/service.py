@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from advisor.collect import DEFAULT_BUDGET_S
+from advisor.collect import DEFAULT_BUDGET_S, STEPS_BUDGET_S
 from advisor.errors import AdvisorError
 from advisor.knowledge.catalogue import knowledge
 from advisor.knowledge.rulebook import load_rulebook
@@ -110,7 +110,7 @@ class Service:
         """For the short recording that trials are planned from."""
         method = knowledge().trying.method
         options = self.collector_options(source=source, budget_s=method.counters_s)
-        return replace(options, steps=method.recorded_steps)
+        return replace(options, strategy="steps", steps_budget_s=STEPS_BUDGET_S, steps=method.recorded_steps)
 
     def script_runner(self, command: Sequence[str], scratch: Path, writable: Sequence[Path]) -> "ScriptRunner":
         from advisor.collect.trying.runner import ScriptRunner

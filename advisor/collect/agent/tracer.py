@@ -4,7 +4,7 @@ import ctypes
 import threading
 from array import array
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from advisor.collect.agent.buffers import Full, NativeBuffers, PythonBuffers
@@ -143,14 +143,19 @@ class Tracer:
         finally:
             self._switch("cuptiActivityEnable")
 
-    @contextmanager
-    def kernels_alone(self) -> Iterator[None]:
-        """Concurrent tracing, for a moment while all else is suspended."""
+    def time_of(self, launch: Callable[[], bool]) -> int | None:
+        """Traces one launch, which waits for its kernel, while all else is suspended. None if it failed."""
+        self.flush(force=True)
+        before, began = self.totals().total(), self._cupti.now()
         self._cupti.invoke("cuptiActivityEnable", CONCURRENT_KERNEL)
         try:
-            yield
+            has_run = launch()
         finally:
             self._cupti.invoke("cuptiActivityDisable", CONCURRENT_KERNEL)
+        self.flush(force=True)
+        if not has_run:
+            return None
+        return self.totals().total() - before or self._cupti.now() - began  # its record may have been dropped
 
     def read_last_records(self) -> None:
         self.flush(force=True)

@@ -3,8 +3,7 @@
 import re
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections.abc import Sequence
 
 from advisor.collect.agent.tools import Tools
 from advisor.collect.cuda.cupti import CuptiError
@@ -22,13 +21,12 @@ from advisor.wording import demangled, size
 MOST_SHAPES = 12
 # A patched kernel, which counts every instruction, runs about this many times longer.
 PATCHED_LAUNCHES = 30
-# Launching and waiting take half of this by themselves.
-_LEAST_SAMPLED_S = 50e-6
+_LEAST_SAMPLED_S = 20e-6
 _HAS_COMPANY = "other processes of the program were using a GPU"
 _WRITES_HOST_MEMORY = "device__attribute_pageable_memory_access_uses_host_page_tables"
 
 
-def _timed(launch: Launch) -> float | None:
+def _seconds(launch: Launch) -> float | None:
     """None if it failed."""
     began = time.perf_counter()
     return time.perf_counter() - began if launch.repeat() else None
@@ -124,9 +122,8 @@ class Replayer:
         passes = tools.counters.profiler(context, variant.device).plan.passes
         wants_stalls = self._wants_stalls(variant, launch)
         with saved_memory(tools.cupti, contexts, self._on_lost_memory) as restore:
-            # Unless its first launch is traced concurrently, CUPTI takes the code for its own and samples none of it.
-            with tools.tracer.kernels_alone() if wants_stalls else nullcontext():
-                once = _timed(launch)
+            # CUPTI 13.0 gives stall samples only if this launch is traced, and the very next one is sampled.
+            once = self._traced_seconds(launch) if wants_stalls else _seconds(launch)
             if once is None:
                 variant.skipped = "its launch failed"
                 return
@@ -135,8 +132,9 @@ class Replayer:
                 return
             restore()
             counts_instructions = once * (passes + PATCHED_LAUNCHES) <= budget.left_s
-            if counts_instructions and wants_stalls:
-                self._sample_stalls(variant, launch, context, restore)
+            if counts_instructions and wants_stalls and once >= _LEAST_SAMPLED_S:
+                self._sample_stalls(variant, launch, context, once)
+                restore()
             variant.counters = tools.counters.profiler(context, variant.device).measure(launch.repeat)
             tools.counters.has_worked = True
             if counts_instructions:
@@ -144,6 +142,11 @@ class Replayer:
                 self._patched.add(launch.function)
                 with counting_instructions(tools.cupti, context, variant, self._options.per_instruction):
                     launch.repeat()
+
+    def _traced_seconds(self, launch: Launch) -> float | None:
+        """The kernel's own time, without that of loading its code."""
+        time_ns = self._tools.tracer.time_of(launch.repeat)
+        return None if time_ns is None else time_ns / 1e9
 
     def _on_lost_memory(self) -> None:
         self._tools.counters.why_off = "memory could not be restored after an earlier replay"
@@ -157,16 +160,11 @@ class Replayer:
             return False
         return not re.search(self._options.never_sample, demangled(variant.symbol))
 
-    def _sample_stalls(self, variant: Variant, launch: Launch, context: int, restore: Callable[[], None]) -> None:
+    def _sample_stalls(self, variant: Variant, launch: Launch, context: int, launch_s: float) -> None:
         """Where CUPTI gives none, no more time is spent on them, and a report infers its lines from the counts."""
-        launch_s = _timed(launch) or 0  # the first launch also loaded the code
-        restore()
-        if launch_s < _LEAST_SAMPLED_S:
-            return
         self._tools.counters.release(context)
         try:
             variant.stalls = sample_stalls(self._tools.cupti, context, launch.repeat, launch_s)
         except CuptiError as error:
             self._tools.notes.say(f"No stall samples, because {error.cause}.")
         self._sampling_works = bool(variant.stalls)
-        restore()

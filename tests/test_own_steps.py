@@ -78,6 +78,12 @@ def test_samples_cover_the_steps_before_and_after_the_passes(standin):
     assert standin.advisor("explain", "run.json").returncode == 0
 
 
+def test_sampling_resumes_in_a_loop_that_is_shorter_than_the_wait_after_a_replay(standin):
+    _, run = standin.collect("gpu.launch('first')\nfor _ in range(2000):\n    gpu.launch('mine', 20)\n")
+    assert counted(run) == {"first": 1, "mine": 20}
+    assert sum(sum(series.duration_ns) for series in run.timeline.series) > 20e6
+
+
 def test_the_users_own_kernel_is_replayed_where_that_is_cheap_and_else_counted_in_steps(standin):
     for held, before_the_loop in ((MUCH, {"once": 7}), (60 * 10**9, {})):
         script = solver(held, more="gpu.launch('mine', 1000, total)").replace(

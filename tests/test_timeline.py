@@ -10,12 +10,12 @@ def at(line):
     return CallSite(file="app.py", line=line)
 
 
-def report(rulebook, operations, events, wall_ns):
+def report(rulebook, operations, events, wall_ns, ranges=("step", "inner")):
     """Events are (operation, start, duration)."""
     builder = TimelineBuilder()
     for index, start, duration in events:
         operation = operations[index]
-        labels = ("step", "inner") if operation.kind == "kernel" else ()
+        labels = ranges if operation.kind == "kernel" else ()
         builder.add_event(builder.operation(operation), start, duration, labels=labels)
     timeline = builder.build(0, wall_ns)
     run = Run.of(Origin(tool="advisor", timing="test"), [Device()], [Kernel(name="k")], timeline)
@@ -30,6 +30,14 @@ def test_wall_time_adds_up_and_overlap_counts_once(rulebook):
     found = report(rulebook, [KERNEL, UPLOAD], [(1, 100, 50), (0, 200, 100), (1, 250, 80), (0, 400, 100)], 1000)
     assert found.time_ns == {"kernels": 200, "copies": 80, "GPU idle": 70, "warm-up": 50, "start-up and exit": 600}
     assert [(region.name, region.launches) for region in found.regions] == [("step", 2), ("step/inner", 2)]
+
+
+def test_many_compilations_by_one_call_are_a_loop_only_among_the_steps(rulebook):
+    operations = [KERNEL, Operation(kind="compile", site=at(3))]
+    in_set_up = [(int(turn < 20), turn * 10**6, 10**6) for turn in range(60)]
+    in_steps = [(turn % 2, turn * 10**6, 10**6) for turn in range(60)]
+    for events, rules in ((in_set_up, []), (in_steps, ["compile-in-region"])):
+        assert [found.rule for found in report(rulebook, operations, events, 60 * 10**6, ranges=()).findings] == rules
 
 
 def test_one_upload_in_many_pieces_is_no_copy_in_a_loop(rulebook):

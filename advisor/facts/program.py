@@ -60,11 +60,11 @@ class ProgramFacts:
                 self.facts.give(name, self._assumptions.get(name, value), "assumed")
 
     def _give_timeline(self, events: Events) -> None:
-        walk = Walk(events, self.facts)
+        self.steps = find_steps(events, self.facts)
+        walk = Walk(events, self.facts, steady_from=self.steps.steady[0].start if self.steps else 0)
         self.by_operation, self.active = detect_all(walk), walk.active
         self._give(_summed(self.by_operation))
         self._give({"outside_ns": max(0, events.timeline.wall_ns - (walk.active[1] - walk.active[0]))})
-        self.steps = find_steps(events, self.facts)
         self._give(steps_facts(events, self.steps))
         # Without the kind of host memory, no sharper rule can judge the copies.
         copies = []

@@ -10,6 +10,8 @@ from advisor.collect.mailbox import Sampling
 COARSE_WINDOW_S, _FINE_WINDOW_S = 0.3, 1.3
 # Replays come in bursts, and handing the counters back and forth takes time. So each wait is twice the last.
 _FIRST_WAIT_S, _LAST_WAIT_S = 0.25, 2
+# A wait also ends after this many launches for each of its seconds, or a short loop would be over before it.
+_LAUNCHES_FOR_A_SECOND = 1000
 
 
 class SamplingSwitch:
@@ -20,10 +22,14 @@ class SamplingSwitch:
         self._sampled: dict[str, int] = {}  # each GPU's context
         self._resumes_at = 0.0 if tools.options.counters else math.inf
         self._wait_s = _FIRST_WAIT_S
+        self._launches_to_wait = math.inf
         self._has_asked = False
 
     def keep_on(self, context: int, now: float) -> None:
-        if now >= self._resumes_at:
+        """It is called at every launch."""
+        self._launches_to_wait -= 1
+        if now >= self._resumes_at or self._launches_to_wait <= 0:
+            self._launches_to_wait = math.inf
             self._start(context, None, now)
 
     def sample_finely(self, context: int, expected_ns: int, now: float) -> None:
@@ -34,6 +40,7 @@ class SamplingSwitch:
     def give_way(self, now: float) -> None:
         """A replay needs the counters."""
         self._resumes_at = max(self._resumes_at, now + self._wait_s)
+        self._launches_to_wait = self._wait_s * _LAUNCHES_FOR_A_SECOND
         if self._sampled:
             self._wait_s *= 2
             self.stop()

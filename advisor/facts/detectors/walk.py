@@ -26,8 +26,9 @@ class Walk:
     A blocker is the operation by which the host last waited for the GPU, and is to blame for the idle time after it.
     """
 
-    def __init__(self, events: Events, constants: Facts) -> None:
+    def __init__(self, events: Events, constants: Facts, steady_from: int = 0) -> None:
         self.events = events
+        self.steady_from = steady_from
         self.operations = events.operations
         self._constants = constants
         self.counts = Counter(events.operation)

@@ -227,6 +227,15 @@ def test_shapes_that_change_from_step_to_step_are_left_out(standin):
     assert {scope.shapes for scope in run.timeline.scopes if scope.name == "toy::scale"} == {()}
 
 
+@pytest.mark.skipif(importlib.util.find_spec("torch") is None, reason="needs PyTorch, of which the CPU build will do")
+def test_try_plans_from_a_recording_with_operators(standin):
+    endless = TRAINING.replace("torch.ones(300, 8)", "torch.ones(300_000, 8)")
+    standin.write("app.py", "import standin_gpu as gpu\n" + textwrap.dedent(endless))
+    assert standin.advisor("try", "app.py", "--dry-run").returncode == 0
+    program = json.loads(standin.advisor("explain", "run.json", "--format", "json").stdout)["program"]
+    assert program["step"]["found_by"] == "optimizer"
+
+
 def loops_in(keys, seconds_each=0.002, allocates=False):
     finder = StepFinder()
     for index, key in enumerate(keys):

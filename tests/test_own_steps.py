@@ -13,13 +13,9 @@ from hypothesis import strategies as st
 
 from advisor.collect.agent.bypass import Bypass
 from advisor.collect.agent.steps import StepFinder
-from advisor.collect.assemble.tracing_cost import TracingCost, fitted_call_ns
 from advisor.collect.cuda import structs
 from advisor.collect.injection import built_library
-from advisor.collect.journal import BareSteps
 from advisor.collect.passes.stretches import best_stretch
-from advisor.model.builder import TimelineBuilder
-from advisor.model.timeline import Operation
 
 COUNTER = "gpu__time_duration.sum"
 STEPS = ("--strategy", "steps")
@@ -288,22 +284,3 @@ def test_the_bypass_lets_only_the_expected_launches_pass(tmp_path):
     for arguments in ((extended, 0, 20), (copy,), (capture,), (plain, 10), (plain, 99), (copy,)):
         call(*arguments)
     assert (seen, bypass.close()) == ([capture, plain, copy], 3)
-
-
-@given(st.lists(st.integers(0, 30_000), min_size=1, max_size=20), st.integers(0, 30_000))
-def test_the_fitted_cost_of_a_call_takes_out_what_tracing_added(waits, true_ns):
-    def taken_out(call_ns):
-        return sum(min(call_ns, wait) for wait in waits)
-
-    assert taken_out(fitted_call_ns(waits, taken_out(true_ns))) == taken_out(true_ns)
-
-
-def test_traced_steps_come_down_to_the_bare_ones_and_keep_a_long_wait():
-    builder = TimelineBuilder()
-    kernel = builder.operation(Operation(kind="kernel", kernel=0))
-    # Each call took 9 us where it takes 4 bare, records were read before the third, and a batch before the fourth.
-    for start_us in (9, 19, 529, 2539):
-        builder.add_event(kernel, 1000 * start_us, 1000)
-    cost = TracingCost(builder, 0, [(20_000, 520_000)])
-    cost.remove(cost.measured_call_ns(BareSteps(0, 2_540_000, 2_020_000)))
-    assert [start // 1000 for _, _, start, _ in builder.in_order()] == [4, 9, 14, 2019]

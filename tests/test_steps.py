@@ -54,6 +54,14 @@ def test_slow_first_steps_are_warm_up():
     assert (step["count"], step["times_ns"]) == (6, [1e6] * 4)
 
 
+def test_a_first_step_with_few_launches_is_warm_up_though_it_takes_as_long():
+    trace = Trace()
+    for number, launches in enumerate([2, 8, 8, 8, 8]):
+        trace.step(number, 1000 * number, 1000)
+        loop("k", launches, begin=1000 * number + 10, trace=trace)
+    assert trace.program()["step"]["launches"] == 8
+
+
 def test_compilation_is_set_apart_and_its_return_is_named():
     program = program_of("recompilation")
     assert (program["step"]["steady"], program["facts"]["recompiling_steps"]) == (2, 1)

@@ -124,6 +124,12 @@ def test_a_failure_leaves_the_prediction_and_the_other_edits_alone(simulate, adv
     assert finding(explained(advisor)["program"]["findings"], "mixed-precision-off")["speedup"]["basis"] == "predicted"
 
 
+def test_slow_steps_among_fast_ones_do_not_refute_an_edit(simulate, advisor):
+    done = simulate(NETWORK, Simulation({"autocast": Effect(0.25, shortest_share=0.05), "tf32": Effect(0.25)}))
+    assert verdicts(advisor) == {"autocast": "not-reached", "tf32": "slower"}
+    assert "one took 20 ms, and their mean is 400 ms" in " ".join(done.out.split())
+
+
 def test_noise_buys_more_runs_and_seldom_a_false_gain(simulate, advisor):
     outcomes, runs = [], []
     for seed in range(10):

@@ -41,6 +41,7 @@ class Effect:
     difference: float = 0.0
     failure: str | None = None
     applies: bool = True
+    shortest_share: float = 1.0
 
 
 @dataclass
@@ -64,6 +65,7 @@ class Simulation:
         for one in patches:
             effect = self.effects.get((one.experiment, one.value)) or self.effects.get(one.experiment) or Effect()
             total.speedup *= effect.speedup
+            total.shortest_share *= effect.shortest_share
             total.difference += effect.difference
             total.failure, total.applies = total.failure or effect.failure, total.applies and effect.applies
         return total
@@ -86,7 +88,8 @@ class Simulation:
             return EndedEarly(self.script_steps)
         samples = {"loss": {"step 0": [2 * (1 + effect.difference)]}}
         touched = {one.experiment: None for one in task.patches if effect.applies}
-        return TimedSteps(1e8 * self.noise() / effect.speedup, "optimizer", samples, touched)
+        step_ns = 1e8 * self.noise() / effect.speedup
+        return TimedSteps(step_ns, "optimizer", samples, touched, effect.shortest_share * step_ns)
 
     def try_kernels(self, task, quiet_s, limit_s, deliver):
         self._start("kernels")

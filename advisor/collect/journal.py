@@ -156,8 +156,8 @@ class StepsLeftOut(NamedTuple):
     kernels_ns: int = 0  # going by the steps before them
 
 
-class Reading(NamedTuple):
-    """The collector read records, and the program's Python had to wait."""
+class Hold(NamedTuple):
+    """The host had to wait while the GPU went on: the collector read records, or let the queue run empty."""
 
     start: int
     end: int
@@ -169,6 +169,7 @@ class BareSteps(NamedTuple):
     traced_start: int
     traced_end: int
     bare_ns: int
+    estimate_ns: int = 0  # of what tracing added to a call between the two times
 
 
 class HostRange(NamedTuple):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from advisor.collect.agent.helper_thread import HelperThread, Result
 from advisor.collect.cuda.cupti import Cupti
 from advisor.collect.cuda.driver import DeviceInfo, Driver
-from advisor.collect.journal import Journal, Pause
+from advisor.collect.journal import Hold, Journal, Pause
 
 _OTHER_THREADS_S = 5.0
 
@@ -69,7 +69,10 @@ class Holder:
 
     def drain(self) -> dict[int, bool]:
         """Waits for each context's work, and says whether it ran without an error. Only on one of our threads."""
-        return {context: self._driver.finish(context) for context in list(self.devices)}
+        start = self._cupti.now()
+        finished = {context: self._driver.finish(context) for context in list(self.devices)}
+        self._journal.write(Hold(start, self._cupti.now()))
+        return finished
 
     def do_drained(self, context: int, job: Callable[[], Result]) -> Result:
         """Does a job in a context, with the GPU idle."""

@@ -44,9 +44,6 @@ _TEARDOWN = {"teardown": r"cu(CtxDestroy|DevicePrimaryCtx(Reset|Release))"}
 _TRACED = ("graph", "copy", "memset", "sync")
 # A shorter loop may be one pass through a model's layers, which is no place to stop the program.
 _LEAST_STOPPED_LOOP_S = 1.0
-# What tracing adds to a call, as multiples of the two parts that we can time: finding its site, and the rest of our
-# callback. The remainder is spent in CUPTI and ctypes. Those of `steps` are fitted to steps that also ran bare.
-_COST_FACTORS = {"replay": (4, 4), "steps": (1.5, 8)}
 _Callback = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int, ctypes.c_uint32, ctypes.c_void_p)
 
 
@@ -70,7 +67,7 @@ class Listener:
         self._calls: Interner[Call] = Interner()
         self._pairs = array("q")
         self._repeats: dict[object, _KnownLaunch] = {}
-        self._repeated = self._repeated_ns = self._site_ns = 0
+        self._cost = tools.call_cost
         self._streams: set[tuple[int, int]] = set()
         self._cubins: set[tuple[int, int]] = set()
         self._captures = 0
@@ -110,12 +107,6 @@ class Listener:
         self._loader.remove()
         if self._schedule:
             self._schedule.close()
-
-    @property
-    def call_ns(self) -> int:
-        """An estimate of what tracing adds to a call."""
-        for_site, for_rest = _COST_FACTORS[self._tools.options.strategy]
-        return round((for_site * self._site_ns + for_rest * self._repeated_ns) / max(1, self._repeated))
 
     def write_calls(self) -> None:
         pairs, self._pairs = self._pairs, array("q")
@@ -189,9 +180,9 @@ class Listener:
         key = (launch_signature(api, data.functionParams), data.contextUid, site, ranges)
         known = self._repeats.get(key)
         if known is not None:
-            self._repeated += 1
-            self._site_ns += found - began
-            self._repeated_ns += time.perf_counter_ns() - found
+            self._cost.launches += 1
+            self._cost.site_ns += found - began
+            self._cost.rest_ns += time.perf_counter_ns() - found
         else:
             known = self._new_launch(Launch(api, data.functionParams), data, site, ranges)
             if self._variants.is_settled(known.call.variant):

@@ -56,7 +56,10 @@ class SamplingSwitch:
     def _start(self, context: int, expected_ns: int | None, now: float) -> None:
         tools = self._tools
         uuid = tools.holder.devices[context].uuid
-        if uuid in self._sampled or self._resumes_at == math.inf or tools.steps_budget.left_s <= 0:
+        if uuid in self._sampled:
+            return
+        if self._resumes_at == math.inf or tools.steps_budget.left_s <= 0:
+            self._release_counters(context)
             return
         refusal = self._ask(Sampling(uuid, True, expected_ns), context)
         if refusal is None:
@@ -67,6 +70,17 @@ class SamplingSwitch:
         else:
             self._resumes_at = math.inf
             tools.notes.say(f"No counters were sampled, because {refusal}.", cause=refusal)
+
+    def _release_counters(self, context: int) -> None:
+        """While the last replay's profiler holds them, every launch is slower."""
+        tools = self._tools
+
+        def release() -> None:
+            with tools.holder.paused():
+                tools.counters.release()
+
+        if tools.counters.are_held:
+            tools.holder.do_drained(context, release)
 
     def _ask(self, request: Sampling, context: int) -> str | None:
         tools = self._tools

@@ -5,6 +5,7 @@ import re
 import statistics
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import replace
 
 from advisor.collect.agent.bypass import Bypass
 from advisor.collect.agent.loop_walk import LoopEnded, LoopWalk, StepLaunch, Waiting
@@ -128,6 +129,7 @@ class Schedule:
         if is_first_attempt:
             self._sampling.sample_finely(walk.context, round(count * step_s * 1e9), self._now)
         totals_before, began, paused_s = tools.tracer.totals(), tools.cupti.now(), tools.holder.paused_s
+        cost_before = replace(tools.call_cost)
         steps: list[list[StepLaunch]] = []
         try:
             while len(steps) < count:
@@ -140,9 +142,10 @@ class Schedule:
                 self._sampling.stop()
         totals = tools.tracer.totals() - totals_before
         walk.step_kernels_ns = totals.total() // count
+        estimate_ns = tools.call_cost.since(cost_before).call_ns
         are_alike = len(set(map(len, steps))) == 1
         if self._bypass and are_alike and (bare_ns := (yield from self._run_bare(self._bypass, steps))):
-            tools.journal.write(BareSteps(began, ended, bare_ns))
+            tools.journal.write(BareSteps(began, ended, bare_ns, estimate_ns))
         usual_length = statistics.mode(map(len, steps))
         variants = [launch.variant for launch in next(step for step in reversed(steps) if len(step) == usual_length)]
         kernel_ns = {variant.number: totals[variant.symbol, variant.shape] // count for variant in variants if variant}

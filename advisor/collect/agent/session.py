@@ -75,7 +75,7 @@ class Session:
         self._listener.write_calls()
         loaded = ((name, getattr(sys.modules.get(name), "__version__", None)) for name in _FRAMEWORKS)
         versions = {name: str(version) for name, version in loaded if version}
-        tools.journal.write(entry.Ended(ended, versions, self._listener.call_ns))
+        tools.journal.write(entry.Ended(ended, versions, tools.call_cost.call_ns))
 
     def stop(self) -> None:
         if os.getpid() == self._process:

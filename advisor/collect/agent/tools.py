@@ -1,6 +1,7 @@
 """What every way of measuring needs."""
 
 from advisor.collect.agent.buffers import buffers_from
+from advisor.collect.agent.call_cost import CallCost
 from advisor.collect.agent.holder import Holder
 from advisor.collect.agent.notes import Notes
 from advisor.collect.agent.tracer import Tracer
@@ -24,6 +25,7 @@ class Tools:
         self.tracer = Tracer(
             cupti, journal, buffers_from(options.native_library), is_serial=options.strategy == "replay"
         )
+        self.call_cost = CallCost(options.strategy)
         self.counters = CounterAccess(cupti, options, self.notes)
         self.budget = Budget(options.budget_s)
         self.steps_budget = Budget(options.steps_budget_s or options.budget_s, self.budget)

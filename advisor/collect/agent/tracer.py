@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from advisor.collect.agent.buffers import Full, NativeBuffers, PythonBuffers
 from advisor.collect.cuda import structs
 from advisor.collect.cuda.cupti import Cupti
-from advisor.collect.journal import Concurrent, Direction, Dropped, Interner, Journal, Reading, Records, Work
+from advisor.collect.journal import Concurrent, Direction, Dropped, Hold, Interner, Journal, Records, Work
 
 COPY, MEMSET, SERIAL_KERNEL, CONCURRENT_KERNEL, PEER_COPY, SYNC = 1, 2, 3, 10, 22, 38
 _DIRECTIONS: dict[int, Direction] = {1: "to_device", 3: "to_device", 2: "to_host", 4: "to_host"}
@@ -89,7 +89,7 @@ class Tracer:
             new = self._work.take_new()
             self._known_work += new
             self._journal.write(Records(new, rows))
-            self._journal.write(Reading(began, self._cupti.now()))
+            self._journal.write(Hold(began, self._cupti.now()))
 
     def _note_dropped(self) -> None:
         dropped = ctypes.c_size_t()

@@ -31,7 +31,7 @@ class Recorded:
         self.rank: int | None = None
         self.described: list[entry.Described] = []
         self.bare_steps: entry.BareSteps | None = None
-        self.readings: list[entry.Reading] = []
+        self.holds: list[entry.Hold] = []
         self.host_ranges: list[entry.HostRange] = []
         self.call_ns = self.dropped = self.steps_left_out = self.left_out_ns = 0
         self._call_of = array("i")  # by correlation id, from the first one seen
@@ -67,8 +67,8 @@ class Recorded:
                 self.described.append(found)
             case entry.BareSteps():
                 self.bare_steps = found
-            case entry.Reading():
-                self.readings.append(found)
+            case entry.Hold():
+                self.holds.append(found)
             case entry.HostRange():
                 self.host_ranges.append(found)
             case entry.StepsLeftOut():

@@ -9,7 +9,7 @@ from advisor.collect.assemble.process import Place, ProcessAssembly
 from advisor.collect.assemble.recorded import Recorded
 from advisor.collect.assemble.tracing_cost import TracingCost
 from advisor.collect.cuda.driver import DeviceInfo
-from advisor.collect.journal import BareSteps, Options, Pause
+from advisor.collect.journal import Options, Pause
 from advisor.collect.monitor import Monitor
 from advisor.collect.peaks_store import load_peaks
 from advisor.model.builder import TimelineBuilder
@@ -113,17 +113,18 @@ class Assembly:
         return self._builder.build(self._origin, end, collector_ns, whole_script)
 
     def _remove_tracing_cost(self) -> None:
-        """It is measured where some steps ran bare, and else estimated. The estimate of `replay` includes readings."""
+        """It is measured where some steps ran bare, and else estimated. The estimate of `replay` includes holds."""
         if self._options.regions and len(self._builder):
             _, _, self._origin, _ = next(self._builder.in_order())
         clock, bare = self._without_pauses, self._bare_steps
-        readings = [reading for recorded in self._recordings for reading in recorded.readings if self._uses_steps]
-        cost = TracingCost(self._builder, self._origin, [(clock(start), clock(end)) for start, end in readings])
+        holds = [(clock(start), clock(end)) for recorded in self._recordings for start, end in recorded.holds]
+        cost = TracingCost(self._builder, self._origin, holds)
         call_ns = max((recorded.call_ns for recorded in self._recordings), default=0)
         if bare:
-            call_ns = cost.measured_call_ns(BareSteps(clock(bare.traced_start), clock(bare.traced_end), bare.bare_ns))
+            on_timeline = bare._replace(traced_start=clock(bare.traced_start), traced_end=clock(bare.traced_end))
+            call_ns = cost.measured_call_ns(on_timeline, call_ns)
         has_other_times = self._uses_steps or any(one.host_ranges for one in self._recordings)
-        self._without_tracing = cost.remove(call_ns, in_detail=has_other_times)
+        self._without_tracing = cost.remove(call_ns, is_carried=self._uses_steps, in_detail=has_other_times)
 
 
 def assemble(recorded: Recorded, options: Options, monitor: Monitor, script: str | None) -> Run:

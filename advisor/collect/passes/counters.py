@@ -103,6 +103,10 @@ class CounterAccess:
         self.why_off = None if options.counters else "they were switched off"
         self.has_worked = False
 
+    @property
+    def are_held(self) -> bool:
+        return bool(self._profilers)
+
     def profiler(self, context: int, device: int) -> HardwareCounters:
         """A device lends its counters to one context at a time."""
         if device in self._profilers and self._profilers[device].context != context:

@@ -115,12 +115,13 @@ class EndedEarly(NamedTuple):
 
 @dataclass
 class TimedSteps:
-    """`touched` has the experiments that changed something."""
+    """`touched` has the experiments that changed something. `shortest_ns` is a step by the host's clock alone."""
 
     step_ns: float
     clock: str
     samples: Samples = field(default_factory=dict)
     touched: dict[str, Place | None] = field(default_factory=dict)
+    shortest_ns: float | None = None
 
 
 @dataclass

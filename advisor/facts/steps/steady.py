@@ -9,6 +9,8 @@ from advisor.facts.steps.cuts import Cut, Cuts
 from advisor.facts.values import Facts
 from advisor.model.step_report import StepSource
 
+_LEAST_SHARE_OF_EVENTS = 0.7
+
 
 @dataclass(frozen=True)
 class Steps:
@@ -27,7 +29,7 @@ def _complete(events: Events, steps: list[Cut]) -> list[Cut]:
     on_gpu = events.on_gpu
     working = [step for step in steps if any(on_gpu[events.operation[event]] for event in step.events)]
     typical = median(len(step.events) for step in working[:-1] or working)
-    if len(working[-1].events) < 0.7 * typical:
+    if len(working[-1].events) < _LEAST_SHARE_OF_EVENTS * typical:
         working.pop()
     return [step for step in working if step.regular] or working
 
@@ -41,8 +43,12 @@ def _without_compilation(events: Events, steps: list[Cut]) -> list[Cut]:
 
 def _warmed_up(steps: list[Cut], slower: float) -> list[Cut]:
     typical = median(step.duration for step in steps[len(steps) // 2 :])
+    least_events = _LEAST_SHARE_OF_EVENTS * median(len(step.events) for step in steps[len(steps) // 2 :])
     first = 0
-    while first < len(steps) // 2 and steps[first].duration > slower * typical:
+    for step in steps[: len(steps) // 2]:
+        # An optimizer that sets up its state can look like a small step of its own.
+        if step.duration <= slower * typical and len(step.events) >= least_events:
+            break
         first += 1
     return steps[first:]
 

@@ -52,6 +52,19 @@ def _fitted(window: Window, steps_begun: int) -> Window | None:
     return Window(min(window.compared, warm_up), warm_up, timed) if timed >= _LEAST_TIMED else None
 
 
+def _unsettled(edited: TimedSteps, plain: TimedSteps) -> Failed | None:
+    """Slow steps among fast ones do not refute an edit. A single step's time shows only if the host keeps in step."""
+    if not (edited.shortest_ns and plain.shortest_ns) or plain.shortest_ns < plain.step_ns / 2:
+        return None
+    if edited.step_ns < plain.step_ns or edited.shortest_ns > min(plain.shortest_ns, edited.step_ns / 4):
+        return None
+    return Failed(
+        "not-reached",
+        f"Its steps had not settled: one took {time(edited.shortest_ns)}, and their mean is {time(edited.step_ns)}. "
+        "A library may be setting itself up for each new shape. Pad the inputs to a few sizes, and try again.",
+    )
+
+
 class ProgramSearch:
     def __init__(self, search: Search, proposals: Sequence[Proposal], window: Window, line: StepLine | None) -> None:
         self._search = search
@@ -151,6 +164,8 @@ class ProgramSearch:
             side.failed = Failed("not-applicable", "The script gave it nothing to change.")
         elif outcome.clock != self._plain.runs[0].clock:
             side.failed = Failed("not-reached", "With this edit, steps could not be counted as in the plain run.")
+        elif unsettled := _unsettled(outcome, self._plain.runs[0]):
+            side.failed = unsettled
         else:
             side.runs.append(outcome)
         self._search.tell(

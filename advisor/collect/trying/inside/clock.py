@@ -1,8 +1,9 @@
-"""Counts a script's steps, and times a window of them. Inside the window it only counts."""
+"""Counts a script's steps, and times a window of them. Inside the window it only notes the time."""
 
 import time
 from collections import Counter
 from collections.abc import Callable
+from itertools import pairwise
 
 from advisor.collect.trying.inside import gpu
 from advisor.collect.trying.messages import Window
@@ -20,13 +21,17 @@ class Clock:
         self._on_timed = on_timed
         self._ticks: Counter[str] = Counter()
         self._chosen: str | None = None
-        self._started_ns = 0
+        self._ticked_ns: list[int] = []
 
     @property
     def steps_begun(self) -> int:
         if self._chosen or self.has_optimizer:
             return self._ticks[self._chosen or OPTIMIZER]
         return max(self._ticks.values(), default=0)
+
+    @property
+    def shortest_ns(self) -> int | None:
+        return min((end - start for start, end in pairwise(self._ticked_ns)), default=None)
 
     def listens_to(self, source: str) -> bool:
         if self._chosen:
@@ -42,9 +47,10 @@ class Clock:
             self._chosen = source
             self._on_compared()
         # Waits between the timed steps would keep the host from running ahead, as it does in the real program.
-        if steps == window.warm_up:
+        last = window.warm_up + window.timed
+        if steps in (window.warm_up, last):
             gpu.synchronize()
-            self._started_ns = time.perf_counter_ns()
-        elif steps == window.warm_up + window.timed:
-            gpu.synchronize()
-            self._on_timed((time.perf_counter_ns() - self._started_ns) / window.timed, source)
+        if steps >= window.warm_up:
+            self._ticked_ns.append(time.perf_counter_ns())
+        if steps == last:
+            self._on_timed((self._ticked_ns[-1] - self._ticked_ns[0]) / window.timed, source)

@@ -60,7 +60,7 @@ class StepTrial:
         self._samples = self._results.finish()
 
     def _finish(self, step_ns: float, clock: str) -> None:
-        self._journal.write(TimedSteps(step_ns, clock, self._samples or {}, self._touched))
+        self._journal.write(TimedSteps(step_ns, clock, self._samples or {}, self._touched, self._clock.shortest_ns))
         os._exit(0)  # an exception would run the script's own clean-up, which may save a model or report a result
 
     def script_ended(self) -> None:

@@ -1,4 +1,4 @@
-"""What the collector costs, against the same program run plainly. Needs a GPU, and PyTorch for the last figure.
+"""What the strategy `replay` costs, against the same program run plainly. Needs a GPU, and PyTorch for the last figure.
 
 python -m benchmarks.overhead [FOLDER]    keeps the run files in FOLDER
 """
@@ -32,7 +32,8 @@ def plain(*workload: object) -> dict[str, float]:
 
 
 def collected(output: Path, *workload: object) -> dict[str, float]:
-    own, collector = python("-c", MEASURED, "collect", "-o", output, "-m", "benchmarks.workloads", *workload)
+    options = ("--strategy", "replay", "-o", output)
+    own, collector = python("-c", MEASURED, "collect", *options, "-m", "benchmarks.workloads", *workload)
     return {**json.loads(own), "collector_megabytes": float(collector)}
 
 

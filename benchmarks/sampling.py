@@ -1,7 +1,7 @@
 """How well sampled counters agree with counted ones, and how much of the steady GPU time has utilisation figures.
 
-    advisor collect --strategy steps app.py -o sampled.json
-    advisor collect app.py -o replayed.json
+    advisor collect app.py -o sampled.json
+    advisor collect --strategy replay app.py -o replayed.json
     python -m benchmarks.sampling sampled.json replayed.json
 
 A kernel is compared wherever any of the files has its samples and any has its counters.
@@ -95,7 +95,7 @@ def main(arguments: list[str] | None = None) -> int:
     except AdvisorError as error:
         parser.exit(2, f"{error}\n")
     if not any(program.sampled for program in programs.values()):
-        parser.exit(2, "None of these runs has samples. Record one with 'advisor collect --strategy steps'.\n")
+        parser.exit(2, "None of these runs has samples. Record one with 'advisor collect'.\n")
     agrees = print_agreement(list(programs.values()))
     print()
     return 0 if print_coverage(programs) and agrees else 1

@@ -18,6 +18,7 @@ from benchmarks import accuracy, advice, gate, ladder_accuracy
 
 DOCS = Path(__file__).parent
 ROOT = DOCS.parent
+TRIALS = "benchmarks/recordings/trials"
 NOTICE = "Generated from the YAML by `make reference`."
 BLOCK = re.compile(r"(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
@@ -66,9 +67,9 @@ def _fenced(content: str) -> str:
     return f"```text\n{content.strip()}\n```"
 
 
-def _printed(command: str) -> str:
+def _printed(command: str, module: str = "advisor") -> str:
     done = subprocess.run(
-        [sys.executable, "-m", "advisor", *shlex.split(command)],
+        [sys.executable, "-m", module, *shlex.split(command)],
         cwd=ROOT,
         capture_output=True,
         check=True,
@@ -80,6 +81,14 @@ def _printed(command: str) -> str:
 def _kernel_example() -> str:
     report = _printed("explain benchmarks/recordings/h100/unseen.json.gz --kernel nearest_shared")
     return _fenced(report[report.rindex("\n1  ") :])
+
+
+def _trials() -> str:
+    shown = []
+    for arguments in (f"{TRIALS}/optimizer.json.gz", f"{TRIALS}/kernels.json.gz --kernel damped_steps"):
+        report = _printed(f"explain -v {arguments}")
+        shown.append(report[report.index("Tried on") : report.index("Results were compared")].strip())
+    return _fenced("\n\n".join(shown))
 
 
 BLOCKS = {
@@ -101,6 +110,8 @@ BLOCKS = {
     "no-counter-accuracy": accuracy.no_counter_table,
     "program-accuracy": accuracy.program_table,
     "gate": gate.table,
+    "trials": _trials,
+    "sampling": lambda: _printed(f"{TRIALS}/kernels.json.gz", "benchmarks.sampling").split("\n\n")[0],
     "misses": lambda: _fenced(accuracy.misses()),
 }
 

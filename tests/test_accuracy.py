@@ -8,8 +8,8 @@ import pytest
 from conftest import ROOT
 
 import advisor
-from benchmarks import accuracy, ladder_accuracy
-from benchmarks.cases import RECORDINGS
+from benchmarks import accuracy, ladder_accuracy, sampling
+from benchmarks.cases import RECORDINGS, cases
 
 SHARED_PAIRS = ROOT.parent / "shared/pairs"
 
@@ -30,6 +30,29 @@ def test_program_pairs():
     results = accuracy.program_results()
     assert [found.rule for _, _, found in results] == [rule for rule, _, _ in results]
     assert all(found.lines[0].file == "benchmarks/programs.py" for _, _, found in results)
+
+
+def test_real_samples_agree_with_the_counters_of_the_same_run():
+    assert sampling.main([str(RECORDINGS / "trials/kernels.json.gz")]) == 0
+
+
+def test_real_stall_samples_lead_back_to_the_flawed_load():
+    kernels = advisor.load(RECORDINGS / "h200/basic.json.gz").explain().to_dict()["kernels"]
+    spot = next(kernel for kernel in kernels if kernel["name"] == "row_sum")["hot_spots"][0]
+    (case,) = (case for case in cases("basic") if case.kernel == "row_sum")
+    assert (spot["basis"], spot["place"]["line"]) == ("sampled", case.lines[0])
+
+
+def test_real_trials_accept_no_wrong_variant_and_match_the_edits_by_hand():
+    trials = advisor.load(RECORDINGS / "trials/kernels.json.gz").explain().to_dict()["trials"]
+    by_hand = json.loads((RECORDINGS / "h200/basic-times.json").read_text())
+    best = {}
+    for trial in trials:
+        if trial["verdict"] == "pays":
+            assert trial["results"] in ("same", "close")
+            best[trial["kernel"]] = max(trial["speedup"]["estimate"], best.get(trial["kernel"], 0))
+    assert best == pytest.approx({name: by_hand[name]["before_ns"] / by_hand[name]["after_ns"] for name in best}, 0.1)
+    assert len(best) == 10
 
 
 def test_fma_peak_does_its_known_work():

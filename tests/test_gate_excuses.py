@@ -34,6 +34,14 @@ def test_removed_time_excuses_only_what_it_accounts_for(advisor, head, failing):
     assert ([name for name, change in changes.items() if change["failures"]], status) == (failing, int(bool(failing)))
 
 
+def test_a_flaw_that_only_counters_can_weigh_neither_comes_nor_goes_with_them(advisor):
+    timed = {"a": kernel(1, flaws={"bank-conflicts": {"warning": False}})}
+    counted = {"a": kernel(1, flaws={"bank-conflicts": {"warning": True, "speedup": 2}}, facts={"dram_bytes": 9})}
+    for base, head in ((timed, counted), (counted, timed)):
+        status, _, changes = check(advisor, base, head, '[check]\nforbid = ["bank-conflicts"]')
+        assert (status, changes["a"]["came"], changes["a"]["went"]) == (0, [], [])
+
+
 def test_removed_time_counts_once(advisor):
     base = [("big", 10, 500), ("a", 10, 1), ("b", 10, 1), ("gone", 10, 1)]
     status, _, changes = check_runs(advisor, base, [("big", 10, 500), ("a", 10, 2), ("b", 10, 1.9)])

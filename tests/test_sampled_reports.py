@@ -21,9 +21,10 @@ from advisor.knowledge.catalogue import knowledge
 from advisor.knowledge.sampling_schema import sampling
 from advisor.model.builder import TimelineBuilder
 from advisor.model.run import Device, Kernel, Origin, Run
+from advisor.model.sampled_report import Figure, Group, Sampled
 from advisor.model.series import Series
 from advisor.model.timeline import Operation
-from advisor.render import chrome_trace, html, json_report, markdown, text
+from advisor.render import chrome_trace, html, json_report, markdown, sampled_words, text
 from advisor.services.gathering import read
 from benchmarks import sampling as benchmark
 
@@ -331,3 +332,10 @@ def test_each_runs_samples_are_attributed_once(rulebook, monkeypatch, per_launch
         run.devices[0].name = name
     explain(runs, rulebook, per_launch)
     assert sorted(attributed) == sorted(id(run.timeline.series[0]) for run in runs)
+
+
+@pytest.mark.parametrize(("low", "words"), [(0, "cannot tell what limits the 3 kernels"), (10, "DRAM 40% (10-100)")])
+def test_a_groups_figures_are_shown_only_if_their_range_says_something(low, words):
+    percent = {"dram": Figure(value=40, low=low, high=100)}
+    sampled = Sampled(interval_ns=1, covered_ns=1, percent=percent, busiest="dram", doubt=None)
+    assert words in sampled_words.group(Group(kind="overlapping", kernels=3, sampled=sampled, reading=None))

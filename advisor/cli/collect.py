@@ -65,9 +65,9 @@ def collect(
         ),
     ] = None,
     strategy: Annotated[
-        _Strategy,
-        typer.Option(help="Sample, and count where the time is on the program's own steps; or replay every kernel."),
-    ] = _Strategy.steps,
+        _Strategy | None,
+        typer.Option(help="Sample, and count where the time is on the program's own steps (usual); or replay all."),
+    ] = None,
     steps: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Stop the program after at least N steady steps.")
     ] = None,
@@ -100,10 +100,12 @@ def collect(
             "--steps would stop this rank while the others wait for it. Make the launcher the command: "
             f"advisor collect --steps {steps} -- torchrun ..."
         )
-    options = shared.service(config, rules).collector_options(
+    service = shared.service(config, rules)
+    options = service.collector_options(
         counters, source, tuple(kernel or ()), tuple(region or ()), DEFAULT_BUDGET_S if budget is None else budget
     )
-    options = replace(options, strategy=strategy.value, steps=steps, steps_budget_s=budget or STEPS_BUDGET_S)
+    chosen = strategy.value if strategy else service.usual_strategy()
+    options = replace(options, strategy=chosen, steps=steps, steps_budget_s=budget or STEPS_BUDGET_S)
     if repeat * len(outputs) > 1:
         shared.complain(f"running {command[0]} {repeat * len(outputs)} times")
     recorded = record_in_turns(commands, options, repeat)

@@ -98,6 +98,13 @@ def warned(flaws: Mapping[str, Flaw]) -> list[str]:
     return [cause for cause, flaw in flaws.items() if flaw.warning]
 
 
+def undecided(entry: Entry) -> set[str]:
+    """Causes of which it is unknown whether the kernel would be warned. Without counters, a flaw may get no gain."""
+    if "dram_bytes" in entry.facts:
+        return set(entry.unchecked)
+    return {*entry.unchecked, *(cause for cause, flaw in entry.flaws.items() if flaw.speedup is None)}
+
+
 def only_in(flaws: Mapping[str, Flaw], other: Mapping[str, Flaw], checked: Collection[str]) -> list[str]:
     """Warnings that the other side was checked for and does not have."""
     return [cause for cause in warned(flaws) if cause in checked and cause not in warned(other)]

@@ -56,7 +56,8 @@ class Forbidden:
             if self._base_was_blind(name, cause):
                 return f"the base has no counters that show whether it is new in '{name[:80]}'. Record the base again"
         elif cause in entry.unchecked and not communicates(name):
-            return f"the head has no counters for it in '{name[:80]}'. Record it with counters and enough --budget"
+            mend = "Record it with --strategy replay and enough --budget"
+            return f"the head has no counters for it in '{name[:80]}'. {mend}"
         return None
 
     def _unchecked(self, cause: str, is_waived: Callable[[str], bool]) -> str | None:

@@ -146,7 +146,7 @@ class KernelComparison:
             base, head = self._base.kernels.get(change.name), self._head.kernels.get(change.name)
             if head is None:
                 continue
-            checked = set(self._base.causes).difference(base.unchecked if base else ())
+            checked = set(self._base.causes).difference(causes.undecided(base) if base else ())
             change.came = causes.only_in(head.flaws, base.flaws if base else {}, checked)
             if base and row.pair.before and row.pair.after:
                 self._describe_kept(row, base, head)
@@ -160,7 +160,7 @@ class KernelComparison:
     def _describe_kept(self, row: Row, base: Entry, head: Entry) -> None:
         change = row.change
         change.moved = causes.moved(base, head, row.pair)
-        change.went = causes.only_in(base.flaws, head.flaws, base.flaws.keys() - head.unchecked)
+        change.went = causes.only_in(base.flaws, head.flaws, base.flaws.keys() - causes.undecided(head))
         if change.outcome in ("worse", "better"):
             change.cause = causes.cause_of_change(base, head, row.pair)
         if change.outcome == "better":

@@ -92,7 +92,11 @@ def of_kernel(kernel: KernelReport, every: bool = False) -> list[str]:
 
 
 def group(of: Group) -> str:
-    words = f"{plural(of.kernels, 'kernel')} {_GROUPS[of.kind]}, as a group: {', '.join(figures(of.sampled))}."
+    kernels = f"{plural(of.kernels, 'kernel')} {_GROUPS[of.kind]}"
+    highest = of.sampled.percent.get(of.sampled.busiest or "")
+    if highest and (highest.low, highest.high) == (0, 100):
+        return f"The samples cannot tell what limits the {kernels}."
+    words = f"{kernels}, as a group: {', '.join(figures(of.sampled))}."
     return f"{words} {of.reading.says}" if of.reading else words
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from advisor.collect import DEFAULT_BUDGET_S, STEPS_BUDGET_S
+from advisor.collect import DEFAULT_BUDGET_S, STEPS_BUDGET_S, Strategy
 from advisor.errors import AdvisorError
 from advisor.knowledge.catalogue import knowledge
 from advisor.knowledge.rulebook import load_rulebook
@@ -96,6 +96,12 @@ class Service:
         from advisor.services.record import collector_options
 
         return collector_options(self.rulebook, counters, source, kernels, regions, budget_s)
+
+    def usual_strategy(self) -> Strategy:
+        """A policy that forbids a kernel's flaw can be checked only with counters for every kernel."""
+        forbidden = self.settings.check.get("forbid")
+        causes = (rule.cause for rule in self.rulebook.for_findings("kernel"))
+        return "replay" if isinstance(forbidden, list) and any(cause in forbidden for cause in causes) else "steps"
 
     def require_gpu(self) -> None:
         from advisor.collect.cuda.driver import load_driver

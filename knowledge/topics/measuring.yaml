@@ -71,8 +71,8 @@ counter-sampling:
     it sees overlap, CUDA graphs and change over time. But it has fewer metrics, covers the whole GPU, and blurs kernels
     that are shorter than the interval.
   reading: >-
-    Sample to learn which unit is busy across a step, and replay to learn why one kernel is slow. 'advisor collect' replays;
-    with --strategy steps it samples, and 'advisor top' samples live. A sampled figure comes with its range, kernels that
+    Sample to learn which unit is busy across a step, and replay to learn why one kernel is slow. 'advisor collect' does
+    both, and 'advisor top' samples live. A sampled figure comes with its range, kernels that
     are too short or overlap are read as a group, and counters win where a kernel has both. The report says what share of
     the time has which evidence. PC sampling is something else: it records where warps stall.
   misreading: >-

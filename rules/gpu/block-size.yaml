@@ -1,7 +1,7 @@
 id: block-size
 summary: The block size wastes lanes, leaves warp slots empty, or makes more blocks than the GPU can start in time.
 cause: block-size
-thresholds: {good_threads: 256, least_lanes: 28, launch_share: 0.7, most_occupancy_pct: 70, decisive_launch_share: 0.92}
+thresholds: {good_threads: 256, least_lanes: 28, launch_share: 0.7, most_occupancy_pct: 70, decisive_launch_share: 0.84}
 let:
   empty_lanes: 1 - block_lanes / 32
   launch_bound: launch_floor >= launch_share
@@ -24,6 +24,7 @@ relieves:
   l1: empty_lanes
   l2: empty_lanes
 # Without counters the next limit is unknown, so only a launch rate that leaves no time for anything else counts.
+# Concurrent tracing adds about a tenth to such a kernel.
 speedup: only(sqrt(1 / (1 - fewer_blocks)), launch_floor >= decisive_launch_share)
 doubt: 0.12
 explains: [dependent-chain, low-occupancy, uneven-warps, divergence]

@@ -123,8 +123,19 @@ def test_steps_that_differ_give_no_wrong_counters(standin):
     assert done.stdout == "420\n" and counted(run).items() <= true.items()
 
 
-def test_a_library_that_alternates_between_two_kernels_does_not_spoil_the_passes(standin):
-    _, run = standin.collect(solver(more="gpu.launch(f'cupy_aligned_{step % 2}', 500); gpu.launch('cupy_last', 4000)"))
+SAYS_IF_STEPS_RAN_BARE = """
+    import os, pathlib
+    from advisor.collect.journal import BareSteps, Journal
+    from advisor.collect.mailbox import Mailbox
+    (mailbox,) = Mailbox.all_in(pathlib.Path(os.environ["ADVISOR_RUN_FOLDER"]))
+    print(any(isinstance(entry, BareSteps) for entry in Journal(mailbox.folder).entries()))
+    """
+
+
+def test_a_library_that_alternates_between_two_kernels_spoils_neither_the_passes_nor_the_bare_steps(standin):
+    script = solver(more="gpu.launch(f'cupy_aligned_{step % 2}', 500); gpu.launch('cupy_last', 4000)")
+    done, run = standin.collect(script + SAYS_IF_STEPS_RAN_BARE)
+    assert run.origin.host_corrected and done.stdout.split()[-1] == "True"
     always = {"cupy_first": 3000, "cupy_inner": 2000, "cupy_last": 4000}
     assert always.items() <= counted(run).items() <= (always | {"cupy_aligned_0": 500, "cupy_aligned_1": 500}).items()
 
@@ -217,9 +228,12 @@ TRAINING = """
         gpu.synchronize()
     print(loss.item())
     """
+needs_torch = pytest.mark.skipif(
+    importlib.util.find_spec("torch") is None, reason="needs PyTorch, of which the CPU build will do"
+)
 
 
-@pytest.mark.skipif(importlib.util.find_spec("torch") is None, reason="needs PyTorch, of which the CPU build will do")
+@needs_torch
 def test_every_step_gets_the_operators_modules_and_shapes_of_a_described_one(standin):
     replayed, timed = standin.collect(TRAINING, "--no-counters")
     assert len(timed.timeline.spans.scope) > 90  # the loader's waits
@@ -237,14 +251,14 @@ def test_every_step_gets_the_operators_modules_and_shapes_of_a_described_one(sta
     assert {"Sequential/Block"} <= {module["name"] for module in program["modules"]}
 
 
-@pytest.mark.skipif(importlib.util.find_spec("torch") is None, reason="needs PyTorch, of which the CPU build will do")
+@needs_torch
 def test_shapes_that_change_from_step_to_step_are_left_out(standin):
     growing = TRAINING.replace("torch.utils.data.DataLoader(torch.ones(300, 8), 3)", "map(torch.ones, SHAPES)")
     _, run = standin.collect("\n    SHAPES = [(rows, 8) for rows in range(1, 100)]" + growing, *STEPS)
     assert {scope.shapes for scope in run.timeline.scopes if scope.name == "toy::scale"} == {()}
 
 
-@pytest.mark.skipif(importlib.util.find_spec("torch") is None, reason="needs PyTorch, of which the CPU build will do")
+@needs_torch
 def test_try_plans_from_a_recording_with_operators(standin):
     endless = TRAINING.replace("torch.ones(300, 8)", "torch.ones(300_000, 8)")
     standin.write("app.py", "import standin_gpu as gpu\n" + textwrap.dedent(endless))

@@ -49,6 +49,16 @@ def test_traced_steps_come_down_to_the_bare_ones(calls, call_ns):
     assert clock(traced_ns) == bare_ns
 
 
+def test_traced_steps_come_down_to_the_bare_ones_and_keep_a_long_wait():
+    builder = TimelineBuilder()
+    # Each call took 9 us where it takes 4 bare, records were read before the third, and a batch before the fourth.
+    for start_us in (9, 19, 529, 2539):
+        builder.add_event(builder.operation(KERNEL), 1000 * start_us, 1000)
+    cost = TracingCost(builder, 0, [(20_000, 520_000)])
+    cost.remove(cost.measured_call_ns(BareSteps(0, 2_540_000, 2_020_000), 0), is_carried=True)
+    assert [start // 1000 for start in kernel_starts(builder)] == [4, 9, 14, 2019]
+
+
 def test_a_queue_that_the_collector_emptied_leaves_no_gap():
     calls = [(10_000, 100_000, False)] * 20 + [(500_000, 100_000, False)]
     builder, _, holds = played(calls, drained_at=20)

@@ -37,7 +37,7 @@ class Origin(Stored):
         default=0, description="About how long the kernels took in steps that were used for measuring and left out."
     )
     traced_call_ns: NonNegativeInt = Field(
-        default=0, description="What tracing added to each call. It is cut out only where the GPU waited for the call."
+        default=0, description="What tracing added to each call. It is cut out only as far as the GPU stood idle."
     )
     units: dict[str, str] = Field(default={}, description="The base unit of counters for which a file gave a unit.")
 

@@ -23,7 +23,7 @@ class Placement(NamedTuple):
     forward_site: Site | None
 
 
-def call_key(call: Call) -> Hashable:
+def _call_key(call: Call) -> Hashable:
     """Without its ranges, whose names may hold the step's number."""
     return call.kind, call.site, call.variant
 
@@ -95,7 +95,7 @@ def _by_occurrence(placed: list[Placement]) -> dict[Hashable, Placement]:
     seen: Counter[Hashable] = Counter()
     numbered: dict[Hashable, Placement] = {}
     for placement in placed:
-        key = call_key(placement.call)
+        key = _call_key(placement.call)
         seen[key] += 1
         numbered[key, seen[key]] = placement
     return numbered

@@ -40,7 +40,7 @@ class Assembly:
             self._without_pauses.cut(*pause)
         self._without_tracing = CutClock(0)
         self._origin = 0
-        self._bare_steps = next((one.bare_steps for one in self._recordings if one.bare_steps), None)
+        self._estimated_call_ns = max((recorded.call_ns for recorded in recordings), default=0)
         self._devices: dict[str, DeviceInfo] = {}
         for recorded in self._recordings:
             for _, info in sorted(recorded.devices.items()):
@@ -86,7 +86,7 @@ class Assembly:
         origin.versions |= monitor.versions
         origin.host_corrected = self._uses_steps
         if origin.host_corrected:
-            origin.traced_call_ns = max(recorded.call_ns for recorded in recordings)
+            origin.traced_call_ns = self._estimated_call_ns
         if any(recorded.ended is None and recorded.devices for recorded in recordings):
             origin.add_gap("cut-short")
             origin.notes.append("The process ended abruptly, so the last half second of the timeline may be missing.")
@@ -116,11 +116,11 @@ class Assembly:
         """It is measured where some steps ran bare, and else estimated. The estimate of `replay` includes holds."""
         if self._options.regions and len(self._builder):
             _, _, self._origin, _ = next(self._builder.in_order())
-        clock, bare = self._without_pauses, self._bare_steps
+        clock = self._without_pauses
         holds = [(clock(start), clock(end)) for recorded in self._recordings for start, end in recorded.holds]
         cost = TracingCost(self._builder, self._origin, holds)
-        call_ns = max((recorded.call_ns for recorded in self._recordings), default=0)
-        if bare:
+        call_ns = self._estimated_call_ns
+        if bare := next((one.bare_steps for one in self._recordings if one.bare_steps), None):
             on_timeline = bare._replace(traced_start=clock(bare.traced_start), traced_end=clock(bare.traced_end))
             call_ns = cost.measured_call_ns(on_timeline, call_ns)
         has_other_times = self._uses_steps or any(one.host_ranges for one in self._recordings)

@@ -34,10 +34,9 @@ class _Step:
     def __init__(self, placements: Sequence[Placement], kernel_of: Callable[[Call], Hashable]) -> None:
         self._placements = placements
         self._kernel_of = kernel_of
-        self._kernels = [kernel_of(placement.call) for placement in placements]
         self._positions: dict[Hashable, list[int]] = defaultdict(list)
-        for position, kernel in enumerate(self._kernels):
-            self._positions[kernel].append(position)
+        for position, placement in enumerate(placements):
+            self._positions[kernel_of(placement.call)].append(position)
         self._next = 0
         self._others = _MOST_OTHER_CALLS
 

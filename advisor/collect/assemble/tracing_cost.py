@@ -35,6 +35,9 @@ class _Delay:
             self._recent_ns -= self._recent.popleft()
         self.time_ns = min(self.time_ns + time_ns, self._recent_ns)
 
+    def limit(self, most_ns: int) -> None:
+        self.time_ns = max(0, min(self.time_ns, most_ns))
+
     def take(self, most_ns: int) -> int:
         taken_ns = max(0, min(self.time_ns, most_ns))
         self.time_ns -= taken_ns
@@ -73,7 +76,7 @@ class TracingCost:
             cut_ns = 0
             if operation.kind in GPU_KINDS:
                 if wait and wait[1] <= start:
-                    delay.time_ns = delay.take(wait[0] - busy_until)
+                    delay.limit(wait[0] - busy_until)
                     held_ns, wait = max(held_ns, self._held_ns(wait[1])), None
                 if not (operation.in_graph and was_in_graph):
                     held_before_ns, held_ns = held_ns, self._held_ns(start)
@@ -99,10 +102,11 @@ class TracingCost:
         estimate_then_ns = bare.estimate_ns or estimate_ns
         most_ns = max(_MOST_CALL_NS, round(_MOST_TIMES_THE_ESTIMATE * estimate_then_ns))
         added_ns = bare.traced_end - bare.traced_start - bare.bare_ns
+        most_cut_ns = cut_ns(most_ns)
         # Steps that keep the GPU busy either way say nothing about a call.
-        if cut_ns(0) == cut_ns(most_ns):
+        if cut_ns(0) == most_cut_ns:
             return estimate_ns
-        fitted_ns = bisect_left(range(most_ns), min(added_ns, cut_ns(most_ns)), key=cut_ns)
+        fitted_ns = bisect_left(range(most_ns), min(added_ns, most_cut_ns), key=cut_ns)
         return fitted_ns * estimate_ns // estimate_then_ns if estimate_then_ns else fitted_ns
 
     def remove(self, call_ns: int, is_carried: bool, in_detail: bool = True) -> CutClock:

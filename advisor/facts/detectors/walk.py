@@ -26,7 +26,7 @@ class Walk:
     A blocker is the operation by which the host last waited for the GPU, and is to blame for the idle time after it.
     """
 
-    def __init__(self, events: Events, constants: Facts, steady_from: int = 0) -> None:
+    def __init__(self, events: Events, constants: Facts, steady_from: int) -> None:
         self.events = events
         self.steady_from = steady_from
         self.operations = events.operations

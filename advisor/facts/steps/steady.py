@@ -42,13 +42,12 @@ def _without_compilation(events: Events, steps: list[Cut]) -> list[Cut]:
 
 
 def _warmed_up(steps: list[Cut], slower: float) -> list[Cut]:
-    typical = median(step.duration for step in steps[len(steps) // 2 :])
-    least_events = _LEAST_SHARE_OF_EVENTS * median(len(step.events) for step in steps[len(steps) // 2 :])
+    half = len(steps) // 2
+    longest_ns = slower * median(step.duration for step in steps[half:])
+    # An optimizer that sets up its state can look like a small step of its own.
+    least_events = _LEAST_SHARE_OF_EVENTS * median(len(step.events) for step in steps[half:])
     first = 0
-    for step in steps[: len(steps) // 2]:
-        # An optimizer that sets up its state can look like a small step of its own.
-        if step.duration <= slower * typical and len(step.events) >= least_events:
-            break
+    while first < half and (steps[first].duration > longest_ns or len(steps[first].events) < least_events):
         first += 1
     return steps[first:]
 

@@ -3,6 +3,7 @@
 import csv
 import importlib.util
 import io
+import itertools
 import json
 import random
 import shutil
@@ -210,6 +211,14 @@ def test_a_dry_run_from_a_recording_needs_no_gpu_and_writes_nothing(advisor, tmp
 def test_the_manual_shows_a_real_plan(advisor):
     done = advisor("try", ROOT / "samples/app.py", "--from", SAMPLE, "--dry-run")
     assert "\n".join(done.out.splitlines()[:6]) in (ROOT / "docs/trying.md").read_text()
+
+
+def test_planning_from_a_recording_spends_none_of_the_budget(simulate):
+    slow_host = Simulation()
+    slow_host.now = itertools.count(step=7).__next__
+    assert "the 50 s left of the budget" in " ".join(
+        simulate(NETWORK, slow_host, "--dry-run", "--budget", 50).out.split()
+    )
 
 
 def test_a_users_rule_names_experiments(advisor, tmp_path):

@@ -150,18 +150,20 @@ def try_edits(
         service.require_gpu()
     with tempfile.TemporaryDirectory(prefix="advisor-", ignore_cleanup_errors=True) as scratch:
         runner = service.script_runner(["-m", *command] if module else command, Path(scratch), allow_writes or [])
-        deadline = runner.now() + budget
         if run:
-            session = Session(run, service.rulebook, wishes)
+            session, left_s = Session(run, service.rulebook, wishes), budget
         else:
+            deadline = runner.now() + budget
             session = _recorded_session(service, runner, wishes, counters, source, deadline)
             write_text(output, session.run.to_json())
-        plan = session.plan(runner.name, max(0, deadline - runner.now()))
+            left_s = max(0, deadline - runner.now())
+        plan = session.plan(runner.name, left_s)
         shared.show("plan.txt", plan=plan, trial_words=trial_words, is_confined=landlock.is_available())
         if dry_run or not plan.proposals:
             return
         try:
-            status = _try_all(session, runner, deadline, str(Path(command[0]).absolute()) if source else None)
+            script = str(Path(command[0]).absolute()) if source else None
+            status = _try_all(session, runner, runner.now() + left_s, script)
         finally:
             write_text(output, session.run.to_json())
     shared.emit("\n")

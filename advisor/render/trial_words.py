@@ -177,5 +177,5 @@ def cost(plan: TrialPlan) -> str:
     runs = f"{plan.script} will run about {plural(plan.runs, 'time')}, each only for the steps that it needs"
     words = f"{runs}. That takes roughly {plan.cost_s:,.0f} s"
     if plan.cost_s > plan.budget_s:
-        return f"{words}, so the budget of {plan.budget_s:,.0f} s may end it early."
-    return f"{words}, and at most the budget of {plan.budget_s:,.0f} s."
+        return f"{words}, so the {plan.budget_s:,.0f} s left of the budget may end it early."
+    return f"{words}, and at most the {plan.budget_s:,.0f} s left of the budget."

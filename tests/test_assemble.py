@@ -3,11 +3,14 @@
 import os
 import sys
 from array import array
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from advisor.collect import journal as entry
+from advisor.collect.agent.holder import Holder
 from advisor.collect.agent.sites import SiteFinder
 from advisor.collect.assemble.recorded import Recorded
 from advisor.collect.assemble.run import assemble
@@ -27,7 +30,7 @@ OPTIONS = Options(Path(), [], [], "", True, True, (), (), 60)
 HOPPER = {"device__attribute_compute_capability_major": 9, "device__attribute_compute_capability_minor": 0}
 
 
-def assembled(folder, rows, *more):
+def assembled(folder, rows, *more, options=OPTIONS):
     """Three launches on GPU 3, with correlation ids 7, 20 and 21. The first was replayed during a pause."""
     journal, site = Journal(folder), Site("/home/someone/app.py", 5, 0)
     for found in (
@@ -40,11 +43,22 @@ def assembled(folder, rows, *more):
         *more,
     ):
         journal.write(found)
-    return assemble(Recorded(journal), OPTIONS, Monitor(), "app.py")
+    return assemble(Recorded(journal), options, Monitor(), "app.py")
 
 
 REPLAYS = [0, 8, 3000, 3090, 1, 9, 4000, 4500, 0, 10, 0, 0]
 LAUNCHES = [0, 21, 52900, 53000, 0, 7, 52100, 52200, 0, 20, 52210, 52310]
+
+
+@pytest.mark.parametrize(("is_drained", "idle_ns"), [(True, 0), (False, 4000)])
+def test_the_collectors_wait_for_a_full_queue_leaves_no_idle_time(tmp_path, is_drained, idle_ns):
+    """The host is held from 54 to 80 us, while two launches end, and then needs 4 us to make the third."""
+    if is_drained:
+        cupti = SimpleNamespace(now=iter([54_000, 80_000]).__next__)
+        Holder(None, cupti, Journal(tmp_path)).drain()
+    rows = [0, 7, 53_000, 70_000, 0, 20, 70_000, 80_000, 0, 21, 84_000, 90_000]
+    timeline = assembled(tmp_path, rows, options=replace(OPTIONS, strategy="steps")).timeline
+    assert timeline.advance_ns[2] - timeline.duration_ns[1] == idle_ns
 
 
 def test_the_collectors_own_work_and_time_are_left_out(tmp_path):

@@ -74,20 +74,6 @@ def test_a_policy_that_forbids_a_kernels_flaw_has_every_kernel_replayed(standin,
     assert (run.origin.timing, "cupy_tiny" in counted(run)) == (timing, cause == "fp64")
 
 
-def test_the_collectors_waits_for_a_full_queue_leave_no_idle_time(standin):
-    script = """
-        import time
-        gpu.allocate(2 * 10**9)
-        for step in range(150):
-            time.sleep(0.004)
-            gpu.launch("cupy_first", 6000)
-            gpu.launch("cupy_second", 4000)
-        gpu.synchronize()
-        """
-    _, run = standin.collect(script)
-    assert left_out(run) and run.timeline.advance_ns[41:120] == run.timeline.duration_ns[40:119]
-
-
 def test_samples_cover_the_steps_before_and_after_the_passes(standin):
     _, run = standin.collect(solver(), *STEPS)
     assert [series.device for series in run.timeline.series] == [0]

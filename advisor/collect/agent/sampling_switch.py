@@ -2,7 +2,9 @@
 
 import math
 import time
+from collections.abc import Callable
 
+from advisor.collect.agent.helper_thread import Result
 from advisor.collect.agent.tools import Tools
 from advisor.collect.mailbox import Sampling
 
@@ -73,28 +75,30 @@ class SamplingSwitch:
 
     def _release_counters(self, context: int) -> None:
         """While the last replay's profiler holds them, every launch is slower."""
-        tools = self._tools
-
-        def release() -> None:
-            with tools.holder.paused():
-                tools.counters.release()
-
-        if tools.counters.are_held:
-            tools.holder.do_drained(context, release)
+        if self._tools.counters.are_held:
+            self._do_paused(context, self._tools.counters.release)
 
     def _ask(self, request: Sampling, context: int) -> str | None:
-        tools = self._tools
         self._has_asked = True
 
         def ask() -> str | None:
+            if request.on:
+                self._tools.counters.release()
+            return self._tools.mailbox.ask(request)
+
+        return self._do_paused(context, ask)
+
+    def _do_paused(self, context: int, job: Callable[[], Result]) -> Result:
+        """With company, waiting for the GPU could hang a peer."""
+        tools = self._tools
+
+        def paused() -> Result:
             began = time.perf_counter()
             with tools.holder.paused():
-                if request.on:
-                    tools.counters.release()
-                refusal = tools.mailbox.ask(request)
+                result = job()
             tools.steps_budget.spend(time.perf_counter() - began)
-            return refusal
+            return result
 
         if tools.is_alone():
-            return tools.holder.do_drained(context, ask)
-        return tools.holder.helper.do(ask)
+            return tools.holder.do_drained(context, paused)
+        return tools.holder.helper.do(paused)

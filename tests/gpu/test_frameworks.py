@@ -55,6 +55,27 @@ def test_compiled_pytorch_is_blamed_on_the_users_line(collect):
     assert all(kernel.warp_opcodes and not kernel.lines for kernel in compiled)
 
 
+@needs("triton")
+def test_stall_samples_point_at_a_triton_load(collect):
+    done, run = collect(
+        """
+        import torch, triton, triton.language as tl
+        @triton.jit
+        def gather(x, y):
+            at = tl.program_id(0) * 256 + tl.arange(0, 256)
+            found = tl.load(x + (at * 40503 & 0x3FFFFFF))
+            tl.store(y + at, 2 * found)
+        x, y = torch.ones(1 << 26, device="cuda"), torch.zeros(1 << 22, device="cuda")
+        gather[(1 << 14,)](x, y)
+        print(y.min().item(), y.max().item())
+        """
+    )
+    assert done.stdout.split() == ["2.0", "2.0"]
+    kernel = next(kernel for kernel in run.kernels if kernel.name == "gather")
+    worst = next(stall for stall in kernel.stalls if stall.reason == "long_scoreboard")
+    assert (worst.awaited.line, worst.awaited.opcode[:3]) == (5, "LDG")
+
+
 @needs("numba_cuda")
 def test_numba(collect):
     done, run = collect(

@@ -114,3 +114,82 @@ def test_cupy_steps_are_counted_by_a_line(try_script):
     """
     trial = try_script(script, "cupy-tf32")[None, "cupy-tf32"]
     assert trial.failure is None and trial.difference.of == "arrays" and trial.results in ("same", "close")
+
+
+def test_another_back_end_reduces_to_the_same_arrays(try_script):
+    script = """
+        import cupy as cp
+        values = cp.random.rand(1 << 14, 1 << 12, dtype=cp.float32)
+        while True:
+            sums = values.sum(axis=1)
+            cp.cuda.Device().synchronize()
+    """
+    trials = try_script(script, "cupy-own-reductions", "cupy-cutensor")
+    own = trials[None, "cupy-own-reductions"]
+    assert own.failure is None and own.results in ("same", "close")
+    # cuTENSOR may not be installed.
+    assert trials[None, "cupy-cutensor"].verdict != "wrong-results"
+
+
+def test_a_register_bound_keeps_the_results(try_script):
+    script = '''
+        import cupy as cp
+        mix = cp.RawKernel(r"""extern "C" __global__ void mix(const float* x, float* y, int rounds) {
+          int at = blockIdx.x * blockDim.x + threadIdx.x;
+          float kept[64], total = 0;
+          _Pragma("unroll") for (int k = 0; k < 64; k++) kept[k] = x[at + k];
+          for (int round = 0; round < rounds; round++) {
+            _Pragma("unroll") for (int k = 0; k < 64; k++) kept[k] = fmaf(kept[(k + 1) % 64], .5f, .25f * kept[k]);
+          }
+          _Pragma("unroll") for (int k = 0; k < 64; k++) total += kept[k];
+          y[at] = total;
+        }""", "mix")
+        x, y = cp.linspace(1, 2, (1 << 22) + 64, dtype=cp.float32), cp.zeros(1 << 22, cp.float32)
+        for step in range(200):
+            mix((y.size // 256,), (256,), (x, y, cp.int32(8)))
+            cp.cuda.Device().synchronize()
+    '''
+    trial = try_script(script, "register-bound")["mix", "register-bound"]
+    assert trial.results == "same" and "__launch_bounds__(256, " in trial.diff
+
+
+def test_a_deeper_pipeline_keeps_a_triton_product(try_script):
+    pytest.importorskip("triton")
+    script = """
+        import torch, triton, triton.language as tl
+
+        @triton.jit
+        def product(a, b, c, n, TILE: tl.constexpr):
+            rows = tl.program_id(0) * TILE + tl.arange(0, TILE)
+            columns = tl.program_id(1) * TILE + tl.arange(0, TILE)
+            total = tl.zeros((TILE, TILE), tl.float32)
+            for first in range(0, n, 32):
+                inner = first + tl.arange(0, 32)
+                total += tl.dot(tl.load(a + rows[:, None] * n + inner), tl.load(b + inner[:, None] * n + columns))
+            tl.store(c + rows[:, None] * n + columns, total)
+
+        a, b = torch.randn(2, 4096, 4096, device="cuda", dtype=torch.float16)
+        c = torch.zeros(4096, 4096, device="cuda")
+        for step in range(200):
+            product[32, 32](a, b, c, 4096, TILE=128, num_stages=1)
+            torch.cuda.synchronize()
+    """
+    assert try_script(script, "triton-stages=3")["product", "triton-stages"].results in ("same", "close")
+
+
+@pytest.mark.parametrize("experiment", ["compile", "compile-graphs", "cudnn-benchmark"])
+def test_an_edit_with_a_slow_start_keeps_the_loss(try_script, experiment):
+    pytest.importorskip("triton")
+    script = """
+        import torch
+        from torch import nn
+        model = nn.Sequential(nn.Conv2d(8, 64, 3), nn.GELU(), nn.Tanh(), nn.AdaptiveAvgPool2d(1), nn.Flatten()).cuda()
+        optimizer = torch.optim.SGD(model.parameters())
+        frames, labels = torch.rand(64, 8, 128, 128, device="cuda"), torch.randint(64, (64,), device="cuda")
+        while True:
+            optimizer.zero_grad()
+            nn.functional.cross_entropy(model(frames), labels).backward()
+            optimizer.step()
+    """
+    trial = try_script(script, experiment)[None, experiment]
+    assert trial.failure is None and trial.difference.of == "loss" and trial.results in ("same", "close")

@@ -18,6 +18,10 @@ fusion:
   reading: >-
     The gain is about the ratio of the bytes moved before and after. A large matrix product gains little, apart from a bias
     or an activation in its epilogue.
+  misreading: >-
+    That cupy.fuse takes any code. It takes elementwise functions and reductions. A slice or cp.roll inside it raises an
+    error, and an `if` on an array can silently give wrong results, so write cp.where. For a stencil, pass shifted slices in,
+    or give an ElementwiseKernel a `raw` argument and index the neighbours.
   terms: operator fusion fusing pointwise chain custom kernel worth writing
   facts: [chain*, elementwise]
   source: advisor

@@ -33,7 +33,9 @@ says: >-
   memory from one to the next.
 fix:
   default: Write the chain as one kernel, which keeps the intermediate values in registers.
-  cupy: Put the expression in a function under @cp.fuse, or in one cp.ElementwiseKernel, so that it runs as one kernel.
+  cupy: >-
+    Put the arithmetic in a function under @cp.fuse, or in one cp.ElementwiseKernel, so that it runs as one kernel. Slice or
+    roll the arrays outside it, and pass them in.
   pytorch: Wrap the model, or just the function that holds them, in torch.compile(), which makes each chain one kernel.
   jax: Put the function that holds them under jax.jit.
 try: [compile]

@@ -180,7 +180,7 @@ experiments:
     scope: program
     frameworks: [cupy]
     action: environment
-    with: {CUPY_ACCELERATORS: "cutensor,cub"}
+    with: {CUPY_ACCELERATORS: "cutensor,cub", needs: {cupy: cupyx.cutensor}}
     on_request: true
     start_s: 20
     edit: Set the environment variable CUPY_ACCELERATORS=cutensor,cub.

@@ -3,6 +3,8 @@ elementwise: '^cupy_\w+?__\w+$|\b(vectorized_|unrolled_)?elementwise_kernel<'
 reduction: '^cupy_(nan)?(sum|prod|mean|var|max|min|argmax|argmin|any|all|count_nonzero)|\bnative::reduce_kernel<'
 # Fills, and copies that keep the type, mostly come from inside a library's function, where the caller cannot fuse them.
 plumbing: '^cupy_(copy__(\w+)_\2$|fill)|direct_copy|FillFunctor'
+# What CuPy launches for roll, concatenate and an assignment to a slice.
+plain_copy: '^cupy_(copy__(\w+)_\2|concatenate\w*)$'
 # A float32 input and a float64 result, from anything but a copy, which is what an explicit astype() launches.
 promotes: '^cupy_(?!copy)\w+?__\w*float32\w*_float64$'
 float64: '^cupy_\w+?__\w*float64'

@@ -42,3 +42,21 @@ def test_work_that_moves_to_another_library_kernel_is_judged_by_the_total(adviso
 def test_dram_traffic_that_only_trickles_is_no_evidence(advisor):
     said = advisor("diff", sample("nbody-2"), sample("nbody-3"), "-v").out
     assert "Fixed: slow-math" in said and "DRAM bytes" not in said.split("same")[0]
+
+
+def test_a_stencil_made_of_rolls_is_told_to_become_one_kernel(advisor):
+    report = json.loads(advisor("explain", sample("simulation"), "--format", "json").out)
+    first = report["do_first"]["actions"][0]["finding"]
+    assert first["rule"] == "copies-in-chain" and "cp.roll" in first["lines"][0]["text"]
+    assert first["speedup"]["estimate"] > 5
+
+
+def test_one_copy_that_stores_a_result_is_no_stencil_of_copies(advisor):
+    wave = ROOT / "benchmarks/recordings/whole_programs/validation/cupy_wave.json.gz"
+    said = advisor("explain", wave).out
+    assert "Do first" in said and "copies-in-chain" not in said
+
+
+def test_a_thread_for_each_row_of_doubles_is_named_before_the_charts(advisor):
+    first_screen = " ".join(advisor("explain", sample("solver")).out.partition("Utilisation")[0].split())
+    assert "uncoalesced-access in spmv" in first_screen and "let 8 to 32 threads share that row" in first_screen

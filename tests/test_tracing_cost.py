@@ -72,3 +72,11 @@ def test_steps_on_a_host_that_was_slow_just_then_count_for_less(estimate_then_ns
     (builder, traced_ns, _), (_, bare_ns, _) = played(calls, 20_000), played(calls)
     bare = BareSteps(0, traced_ns, bare_ns, estimate_then_ns)
     assert TracingCost(builder, 0, []).measured_call_ns(bare, 10_000) == call_ns
+
+
+def test_bare_steps_that_keep_the_gpu_busy_do_not_lower_the_estimate():
+    calls = [(5000, 20_000, False)] * 50
+    (builder, traced_ns, _), (_, bare_ns, _) = played(calls, 30_000), played(calls)
+    cost, a_little_slow = TracingCost(builder, 0, []), BareSteps(0, traced_ns, bare_ns + 20_000)
+    assert cost.measured_call_ns(a_little_slow, 28_000) == 28_000
+    assert 14_000 <= cost.measured_call_ns(a_little_slow, 1000) <= 16_000

@@ -10,7 +10,7 @@ import pytest
 from trials import Scripts
 
 from advisor.collect.trying.inside import landlock
-from advisor.collect.trying.messages import EndedEarly, StepLine, TimedSteps
+from advisor.collect.trying.messages import EndedEarly, Patch, StepLine, TimedSteps
 
 LOOP = "\nfor step in range(10**9):\n    pass\n"
 
@@ -206,3 +206,13 @@ def test_every_run_draws_the_same_numbers(scripts):
     """
     first, second = scripts.steps(script), scripts.steps(script)
     assert first == second and first.message.count(",") == 3
+
+
+def test_a_variable_for_a_missing_library_does_not_apply(scripts):
+    def with_need(module):
+        patch = Patch("back-end", "environment", {"BACK_END": "other", "needs": {"colorsys": module}})
+        return scripts.steps("import colorsys" + LOOP, patch, line=StepLine("app.py", 3, 1))
+
+    assert with_need("json").touched == {"back-end": None}
+    missing = with_need("no_such_library")
+    assert missing.failure == "not-applicable" and "It needs no_such_library" in missing.message

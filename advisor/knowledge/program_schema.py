@@ -10,6 +10,7 @@ class KernelKinds(Definition):
     elementwise: re.Pattern[str]
     reduction: re.Pattern[str]
     plumbing: re.Pattern[str]
+    plain_copy: re.Pattern[str]
     waits: re.Pattern[str]
     promotes: re.Pattern[str]
     float64: re.Pattern[str]

@@ -33,9 +33,10 @@ def worth_showing(findings: list[Finding]) -> list[Finding]:
 
 
 def actions(report: Report) -> list[Action]:
-    """A single kernel's edit needs no list, since its section follows."""
+    """A single kernel's edit needs no list, since its section follows, unless charts push that off the screen."""
     listed = report.do_first.actions
-    if len(listed) == 1 and listed[0].kernel is not None:
+    has_charts = report.program is not None and bool(report.program.utilisation)
+    if len(listed) == 1 and listed[0].kernel is not None and not has_charts:
         return []
     return listed
 

@@ -182,8 +182,8 @@ own_row_ratio:
   assume: 5
   origin: Fitted to the ladders, on an H100.
 own_row_sectors:
-  about: The sectors for each access from which each thread has a row of its own.
-  assume: 24
+  about: The sectors for each access from which each thread has a row of its own. Wide elements need this one.
+  assume: 20
   origin: Fitted to the ladders, on an H100.
 row_shuffles:
   about: The shuffles that two reductions over a block take.

@@ -151,6 +151,9 @@ call_leads_chain:
 call_chain_on_chip:
   about: 1 if the chain broadcasts small inputs and reduces the result, so that fused it needs no large array.
   unit: flag
+call_copies_for_chain:
+  about: 1 if it only copies an array on the GPU, beside or between the calls of a chain, as cp.roll does.
+  unit: flag
 call_chain_length:
   about: The calls in that chain.
 edit_speedup:

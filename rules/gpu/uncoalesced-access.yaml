@@ -10,10 +10,10 @@ lines: global_sectors - global_sectors_ideal
 says: Global accesses touch {{ sector_ratio | times }} the sectors that their data needs.
 fix:
   default: >-
-    Make neighbouring threads touch neighbouring addresses: let threadIdx.x run along the contiguous dimension, keep each
-    field in an array of its own, or {{ 'pass the scattered side through the' if shared_accesses else 'transpose through a' }}
-    shared-memory tile.{% if row_walk %} Where each thread loops along a row of its own, let 8 to 32 threads share that
-    row.{% endif %} If the indices are data, sort them first.
+    {% if row_walk %}Where each thread loops along a row of its own, let 8 to 32 threads share that row. Elsewhere, make{% else
+    %}Make{% endif %} neighbouring threads touch neighbouring addresses: let threadIdx.x run along the contiguous dimension, keep
+    each field in an array of its own, or {{ 'pass the scattered side through the' if shared_accesses else 'transpose through a' }}
+    shared-memory tile. If the indices are data, sort them first.
   numba: >-
     Make neighbouring threads touch neighbouring addresses: the first value of cuda.grid(2) must index the last axis of a
     C-ordered array, as in a[y, x]. If the indices are data, sort them first.

@@ -32,7 +32,7 @@ def test_pytorch_backward_and_triton(replay):
         print(x[0].item())
         """
     )
-    assert done.stdout.split() == ["2.0"]
+    assert done.stdout.split() == ["2.0"], done.stderr
     assert all(kernel.warp_opcodes for kernel in run.kernels)
     assert next(kernel for kernel in run.kernels if "tanh_backward" in kernel.name).site.line == 13
     assert ("app.py", 7) in [

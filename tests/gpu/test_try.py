@@ -1,5 +1,6 @@
 """`advisor try` on a GPU. These check what happens and what is accepted; the gains are for benchmarks/trying.py."""
 
+import importlib.util
 import subprocess
 import sys
 import textwrap
@@ -127,8 +128,11 @@ def test_another_back_end_reduces_to_the_same_arrays(try_script):
     trials = try_script(script, "cupy-own-reductions", "cupy-cutensor")
     own = trials[None, "cupy-own-reductions"]
     assert own.failure is None and own.results in ("same", "close")
-    # cuTENSOR may not be installed.
-    assert trials[None, "cupy-cutensor"].verdict != "wrong-results"
+    other = trials[None, "cupy-cutensor"]
+    if importlib.util.find_spec("cutensor"):
+        assert other.results in ("same", "close")
+    else:
+        assert other.failure == "not-applicable"
 
 
 def test_a_register_bound_keeps_the_results(try_script):

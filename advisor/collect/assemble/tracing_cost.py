@@ -14,6 +14,7 @@ from advisor.model.timeline import GPU_KINDS, Operation
 _MOST_CALL_NS, _MOST_TIMES_THE_ESTIMATE = 40_000, 2.5
 # The driver lets a host get about so many calls ahead, so an earlier delay no longer matters.
 _QUEUED_CALLS = 1000
+_MOST_IDLE_SHARE = 0.05
 
 # An event's index, operation, start and duration; and its index, its start and the time to cut before it.
 Event = tuple[int, Operation, int, int]
@@ -107,7 +108,10 @@ class TracingCost:
         if cut_ns(0) == most_cut_ns:
             return estimate_ns
         fitted_ns = bisect_left(range(most_ns), min(added_ns, most_cut_ns), key=cut_ns)
-        return fitted_ns * estimate_ns // estimate_then_ns if estimate_then_ns else fitted_ns
+        typical_ns = fitted_ns * estimate_ns // estimate_then_ns if estimate_then_ns else fitted_ns
+        # Bare steps that keep the GPU busy show only the least that a call costs. The host may be far ahead in them.
+        is_only_least = most_cut_ns - added_ns <= _MOST_IDLE_SHARE * bare.bare_ns
+        return max(typical_ns, estimate_ns) if is_only_least else typical_ns
 
     def remove(self, call_ns: int, is_carried: bool, in_detail: bool = True) -> CutClock:
         """Moves the events, and returns the clock that moves other times alike.

@@ -17,6 +17,8 @@ _SCRUB_BYTES_A_SECOND = 250e9
 _BYTES_A_SECOND_ON_GPU = 10e9
 _BYTES_A_SECOND_TO_HOST = 0.9e9
 
+OnLoss = Callable[[CuptiError], None]
+
 
 def copying_seconds(memories: Sequence[Memory]) -> float:
     """What saving and restoring this memory adds to one kernel's replays."""
@@ -39,7 +41,7 @@ def _without_garbage_collection() -> Iterator[None]:
 
 
 @contextmanager
-def _checkpoint(cupti: Cupti, context: int, on_loss: Callable[[], None]) -> Iterator[Callable[[], None]]:
+def _checkpoint(cupti: Cupti, context: int, on_loss: OnLoss) -> Iterator[Callable[[], None]]:
     saved = ctypes.byref(structs.filled(structs.Checkpoint, structSize=ctypes.sizeof(structs.Checkpoint), ctx=context))
     cupti.invoke("cuptiCheckpointSave", saved)
 
@@ -51,15 +53,15 @@ def _checkpoint(cupti: Cupti, context: int, on_loss: Callable[[], None]) -> Iter
     finally:
         try:
             restore()
-        except CuptiError:
-            on_loss()
+        except CuptiError as error:
+            on_loss(error)
         with suppress(CuptiError):
             cupti.invoke("cuptiCheckpointFree", saved)
         time.sleep(load_driver().memory().used_bytes / _SCRUB_BYTES_A_SECOND)
 
 
 @contextmanager
-def saved_memory(cupti: Cupti, contexts: Sequence[int], on_loss: Callable[[], None]) -> Iterator[Callable[[], None]]:
+def saved_memory(cupti: Cupti, contexts: Sequence[int], on_loss: OnLoss) -> Iterator[Callable[[], None]]:
     """Yields the function that restores it. A kernel may write to a peer GPU, so every context is saved."""
     with _without_garbage_collection(), ExitStack() as stack:
         restorers = [stack.enter_context(_checkpoint(cupti, context, on_loss)) for context in contexts]

@@ -148,11 +148,11 @@ class Replayer:
         time_ns = self._tools.tracer.time_of(launch.repeat)
         return None if time_ns is None else time_ns / 1e9
 
-    def _on_lost_memory(self) -> None:
+    def _on_lost_memory(self, error: CuptiError) -> None:
         self._tools.counters.why_off = "memory could not be restored after an earlier replay"
         self._tools.notes.say(
-            "GPU memory could not be restored after a replay, so do not trust this run's results. If the kernel did "
-            "not crash, use --no-counters."
+            f"GPU memory could not be restored after a replay, because {error.cause}. Do not trust this run's results. "
+            "If the kernel did not crash, use --no-counters."
         )
 
     def _wants_stalls(self, variant: Variant, launch: Launch) -> bool:

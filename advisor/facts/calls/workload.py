@@ -19,7 +19,7 @@ from advisor.facts.values import Facts
 # Enough steps to average over, and few enough to replay once for each edit.
 _SAMPLED_EVENTS = 10_000
 _MOST_EVENTS = 100_000
-_ANNOTATED = ("call_in_attention", "call_in_chain", "call_leads_chain", "call_chain_on_chip")
+_ANNOTATED = ("call_in_attention", "call_in_chain", "call_leads_chain", "call_chain_on_chip", "call_copies_for_chain")
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """The actions of program experiments. Each takes the edit's context and the experiment's arguments."""
 
 import functools
+import importlib
 import inspect
 import os
 import pkgutil
@@ -12,7 +13,7 @@ from typing import Any
 from advisor.collect.hooks.imports import imported, when_imported
 from advisor.collect.trying.inside.places import users_place
 from advisor.collect.trying.inside.torch_watch import Call, pytree, wrap_call
-from advisor.collect.trying.messages import VALUE, Patch, Place
+from advisor.collect.trying.messages import VALUE, NotApplicableError, Patch, Place
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,19 @@ def _with_owner(dotted_name: str, use: Callable[[Any, str], None]) -> None:
     when_imported(package, lambda _: use(pkgutil.resolve_name(f"{package}:{inside}"), name))
 
 
-def environment(context: Context, **variables: str) -> None:
+def environment(context: Context, needs: dict[str, str] | None = None, **variables: str) -> None:
+    """`needs` has a framework and a module that must load after it. Without it the run would time a fallback."""
     os.environ.update(variables)
     context.touch_everywhere()
+    for framework, module in (needs or {}).items():
+        when_imported(framework, functools.partial(_require, module))
+
+
+def _require(module: str, _framework: object) -> None:
+    try:
+        importlib.import_module(module)
+    except ImportError as error:
+        raise NotApplicableError(f"It needs {module}, which does not load: {error}") from None
 
 
 def assign(context: Context, attribute: str, value: object) -> None:

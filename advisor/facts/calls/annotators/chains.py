@@ -1,7 +1,7 @@
 """Calls in a row that pass arrays of one size to each other through memory, which a compiler could fuse."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from advisor.facts.calls.grouping import Call, CallGroup
@@ -44,6 +44,23 @@ def _is_fusable(group: CallGroup) -> bool:
     return is_elementwise and not kinds.plumbing.search(kernel.name)
 
 
+def _is_plain_copy(group: CallGroup) -> bool:
+    """Within the GPU, with no change of type and no operator record."""
+    if group.scope is not None or group.family != "copy" or not group.on_gpu:
+        return False
+    member = group.on_gpu[0]
+    if member.kernel is None:
+        return member.operation.kind == "copy"
+    return knowledge().kernel_kinds.plain_copy.search(member.kernel.name) is not None
+
+
+def _users_copies(groups: set[CallGroup], fusable: set[CallGroup]) -> set[CallGroup]:
+    """A library's function copies too, but its line launches other work as well."""
+    copies = {group for group in groups if group.site and _is_plain_copy(group)}
+    other_sites = {group.site for group in groups - copies - fusable}
+    return {group for group in copies if group.site not in other_sites}
+
+
 def _size(group: CallGroup) -> object:
     if _is_dispatched_alone(group):
         # JAX records no shapes, and XLA gives equal arrays different grids.
@@ -70,27 +87,34 @@ def _is_chain(calls: list[Call]) -> bool:
     return len(calls) >= 2 and len(names) != 1
 
 
+def _chains_in(calls: Iterable[Call]) -> list[list[Call]]:
+    by_size = defaultdict(list)
+    for call in calls:
+        by_size[_size(call.group)].append(call)
+    return list(filter(_is_chain, by_size.values()))
+
+
+def _annotate_chain(chain: list[Call]) -> Iterator[tuple[Call, dict[str, float]]]:
+    longest = max(chain, key=lambda call: call.group.gpu_ns / call.group.count)
+    shared = {"call_in_chain": 1.0, "call_chain_length": len(chain), "call_chain_on_chip": _stays_on_chip(chain)}
+    for call in chain:
+        yield call, shared | {"call_leads_chain": call is longest}
+
+
 def annotate(calls: Sequence[Call]) -> Iterator[tuple[Call, dict[str, float]]]:
-    working = [call for call in calls if call.group.gpu_ns or call.group.scope is None]
-    scalars = {group for group in {call.group for call in working} if _uploads_scalar(group)}
-    working = [call for call in working if call.group not in scalars]
-    kind_of = {}
-    for group in {call.group for call in working}:
-        kind_of[group] = (bool(group.on_gpu) and _is_fusable(group), group.phase)
-    for (fusable, _), run in groupby(working, key=lambda call: kind_of[call.group]):
-        if not fusable:
+    """A copy that the user's line makes, as by cp.roll, does not end a chain: it can be made first, or not at all."""
+    groups = {call.group for call in calls}
+    groups = {group for group in groups if (group.gpu_ns or group.scope is None) and not _uploads_scalar(group)}
+    fusable = {group for group in groups if group.on_gpu and _is_fusable(group)}
+    copies = _users_copies(groups, fusable)
+    linking = fusable | copies
+    working = [call for call in calls if call.group in groups]
+    for (links, _), in_a_row in groupby(working, key=lambda call: (call.group in linking, call.group.phase)):
+        if not links:
             continue
-        by_size = defaultdict(list)
-        for call in run:
-            by_size[_size(call.group)].append(call)
-        for chain in by_size.values():
-            if not _is_chain(chain):
-                continue
-            longest = max(chain, key=lambda call: call.group.gpu_ns / call.group.count)
-            shared = {
-                "call_in_chain": 1.0,
-                "call_chain_length": len(chain),
-                "call_chain_on_chip": _stays_on_chip(chain),
-            }
-            for call in chain:
-                yield call, shared | {"call_leads_chain": call is longest}
+        run = list(in_a_row)
+        chains = _chains_in(call for call in run if call.group in fusable)
+        for chain in chains:
+            yield from _annotate_chain(chain)
+        if chains:
+            yield from ((call, {"call_copies_for_chain": 1.0}) for call in run if call.group in copies)

@@ -20,6 +20,8 @@ loop_launches: 3
 loop_slack: 0.25
 # Steps that had to be found span other numbers of iterations if every kernel's launches differ by this factor.
 other_extent: 1.5
+# A kernel outside the steps is slower only if it adds this share of the GPU's time. A first launch is erratic.
+least_outside_share: 0.001
 # Two files of one side are not the same code if their GPU times differ by this factor,
 stray_ratio: 1.5
 # nor the same program if this share of one's time is in kernels that the other lacks.

@@ -45,7 +45,7 @@ def test_dram_traffic_that_only_trickles_is_no_evidence(advisor):
 
 
 def test_a_stencil_made_of_rolls_is_told_to_become_one_kernel(advisor):
-    report = json.loads(advisor("explain", sample("simulation"), "--format", "json").out)
+    report = json.loads(advisor("explain", sample("simulation-1"), "--format", "json").out)
     first = report["do_first"]["actions"][0]["finding"]
     assert first["rule"] == "copies-in-chain" and "cp.roll" in first["lines"][0]["text"]
     assert first["speedup"]["estimate"] > 5
@@ -58,5 +58,20 @@ def test_one_copy_that_stores_a_result_is_no_stencil_of_copies(advisor):
 
 
 def test_a_thread_for_each_row_of_doubles_is_named_before_the_charts(advisor):
-    first_screen = " ".join(advisor("explain", sample("solver")).out.partition("Utilisation")[0].split())
+    first_screen = " ".join(advisor("explain", sample("solver-1")).out.partition("Utilisation")[0].split())
     assert "uncoalesced-access in spmv" in first_screen and "let 8 to 32 threads share that row" in first_screen
+
+
+def test_a_loop_that_became_one_kernel_is_compared_by_its_step(advisor):
+    gained = advisor("check", sample("simulation-2"), "--baseline", sample("simulation-1"))
+    assert gained.status == 0 and "A step is 19x faster" in gained.out
+    assert "Fixed: unfused-elementwise" in gained.out and "\nworse" not in gained.out
+    lost = advisor("check", sample("simulation-1"), "--baseline", sample("simulation-2"))
+    assert lost.status == 1 and "elementwise work is no longer fused" in lost.out
+
+
+def test_a_native_program_is_gated_with_its_line(advisor, tmp_path):
+    (tmp_path / "advisor.toml").write_text("[check]\nsame_script = false\n")
+    settings = ("--config", tmp_path / "advisor.toml")
+    lost = advisor("check", sample("solver-1"), "--baseline", sample("solver-2"), *settings)
+    assert lost.status == 1 and "spmv is 3.0x slower (uncoalesced-access)" in lost.out and "solver.cu:10" in lost.out

@@ -131,6 +131,13 @@ def test_slow_steps_among_fast_ones_do_not_refute_an_edit(simulate, advisor):
     assert "one took 20 ms, and their mean is 400 ms" in " ".join(done.out.split())
 
 
+def test_steps_that_are_slow_for_some_shapes_only_do_not_refute_an_edit(simulate, advisor):
+    simulate(
+        NETWORK, Simulation({"autocast": Effect(0.8, shortest_share=0.5), "tf32": Effect(0.5, shortest_share=0.5)})
+    )
+    assert verdicts(advisor) == {"autocast": "not-reached", "tf32": "slower"}
+
+
 def test_noise_buys_more_runs_and_seldom_a_false_gain(simulate, advisor):
     outcomes, runs = [], []
     for seed in range(10):
@@ -235,6 +242,7 @@ def test_a_users_rule_names_experiments(advisor, tmp_path):
     ("arguments", "words"),
     [
         (["none.py"], "no such script"),
+        (["/bin/true"], "no Python script"),
         (["app.py", "-o", "app.py"], "the script itself"),
         (["app.py", "--budget", "0"], "positive"),
         (["app.py", "--also", "compil"], "Did you mean 'compile'"),

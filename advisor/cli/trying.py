@@ -31,11 +31,17 @@ def _experiments() -> list[str]:
 
 
 def _check(script: Path | None, output: Path, budget: float, writable: list[Path]) -> None:
+    from advisor.collect.command import command_in
     from advisor.collect.launchers import has_other_ranks
     from advisor.files import check_writable
 
     if script and not script.is_file():
         raise AdvisorError(f"{script}: there is no such script. Name a Python file, or a module after -m.")
+    if script and not command_in(Path(), [str(script)]).is_script:
+        raise AdvisorError(
+            f"{script}: is no Python script, so 'try' cannot edit it. Make the edit by hand, record both versions with "
+            "'advisor collect', and compare them with 'advisor diff'."
+        )
     if script and output.exists() and output.samefile(script):
         raise AdvisorError(f"{output}: is the script itself. Give -o another name.")
     check_writable(output)

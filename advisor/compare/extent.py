@@ -33,11 +33,12 @@ def step_factor(base: Baseline, head: Baseline) -> float | None:
             ratios.append(after / before)
             shared_ns += typical(base.kernels[name].step_ns or [0])
         elif before or after:
-            on_one_side = True
+            outside_steps = (head if before else base).kernels[name]
+            on_one_side |= outside_steps.launches >= review_knowledge().loop_launches
     other_extent = review_knowledge().other_extent
     if ratios and min(ratios) < other_extent and max(ratios) > 1 / other_extent:
         return 1
-    # A kernel that is in one side's step only puts the two steps in different loops of the program.
+    # A kernel that loops on both sides, but in one side's step only, puts the two steps in different loops.
     if on_one_side or (ratios and shared_ns < typical(base.step.kernels_ns) / 2):
         return None
     return agreed(ratios)

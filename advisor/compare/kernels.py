@@ -10,6 +10,7 @@ from advisor.compare.noise import typical
 from advisor.compare.rows import Row, RowMaker, as_recorded
 from advisor.compare.sides import Advice
 from advisor.knowledge.catalogue import knowledge
+from advisor.knowledge.review_schema import review_knowledge
 from advisor.model.baseline import Baseline, Entry
 from advisor.wording import change as in_words
 
@@ -67,6 +68,9 @@ class KernelComparison:
             row.change.reason = "It ran outside the steady steps on the other side."
         if self._alignment.basis == "step" and not pair.in_step:
             row.change.reason = row.change.reason or "It runs outside the steady steps."
+            least_ns = review_knowledge().least_outside_share * typical(self._head.total_ns)
+            if row.change.outcome == "worse" and pair.growth_ns < least_ns:
+                row.leave_open("It runs outside the steady steps, and its change is too little of the whole.")
         row.spent_ns = longest_launch_ns(head) if head else None
         return as_recorded(row, base, head)
 

@@ -95,6 +95,14 @@ def _accounts_for(cause: str, fast: Baseline, slow: Baseline, growth: Growth) ->
     return cost_share(slow.program.flaws[cause]) - cost_share(before) >= known.cause_share * (1 - 1 / growth.ratio)
 
 
+def _is_outweighed(cause: str, others: list[str], slow: Baseline) -> bool:
+    """A rewrite that mends a large flaw can hide a small one. A lost number type is seen, so it stands."""
+    if review_knowledge().program_causes.get(cause, ProgramCause()).lost_types:
+        return False
+    flaws = slow.program.flaws
+    return any(cost_share(flaws[other]) > 2 * cost_share(flaws[cause]) for other in others)
+
+
 def blamed(fast: Baseline, slow: Baseline, growth: Growth) -> str | None:
     """One edit brings several flaws, as FP32 data brings FP32 products, so the first in the known order is taken."""
     known = review_knowledge().program_causes
@@ -102,9 +110,10 @@ def blamed(fast: Baseline, slow: Baseline, growth: Growth) -> str | None:
     for cause, about in known.items():
         if about.idle_during and _idle_growth_ns(fast, slow, about.idle_during) >= growth.whole_ns / 2:
             return cause
+    accounting = [cause for cause in slow.program.flaws if _accounts_for(cause, fast, slow, growth)]
     for cause in {**known, **slow.program.flaws}:
         if cause == WAIT_CAUSE and has_more_waits(slow, fast) and growth.kernels_ns < growth.whole_ns / 2:
             return cause
-        if _accounts_for(cause, fast, slow, growth):
+        if cause in accounting and not _is_outweighed(cause, accounting, slow):
             return cause
     return None

@@ -28,6 +28,7 @@ class ReviewKnowledge(Definition):
     loop_launches: int
     loop_slack: float
     other_extent: float
+    least_outside_share: float
     stray_ratio: float
     stray_share: float
     foreign_kernels: int

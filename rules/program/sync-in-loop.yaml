@@ -34,7 +34,8 @@ fix:
     Test for convergence only every 10 or 100 passes.
   pytorch: >-
     Keep results on the GPU, as in total += loss.detach(), and read them all at once or only every 10 or 100 passes.
-    x.item(), x.cpu(), print(x), `if x > 0`, x[mask] and torch.tensor(..., device="cuda") all wait.
+    x.item(), x.cpu(), print(x), `if x > 0`, x[mask] and torch.tensor(..., device="cuda") all wait. So does x.to("cuda"),
+    unless x is pinned and you pass non_blocking=True.
   jax: >-
     Keep results as arrays, and read them with jax.device_get() only every 10 or 100 steps. float(x), np.asarray(x) and
     print(x) all wait.

@@ -16,6 +16,7 @@ from advisor.services.trying.search import Search, patches_of, winners
 from advisor.wording import plural, time
 
 _LEAST_TIMED = 2
+_CLEARLY_SHORTER = 0.8
 
 
 class _OutOfBudgetError(Exception):
@@ -56,7 +57,7 @@ def _unsettled(edited: TimedSteps, plain: TimedSteps) -> Failed | None:
     """Slow steps among fast ones do not refute an edit. A single step's time shows only if the host keeps in step."""
     if not (edited.shortest_ns and plain.shortest_ns) or plain.shortest_ns < plain.step_ns / 2:
         return None
-    if edited.step_ns < plain.step_ns or edited.shortest_ns > min(plain.shortest_ns, edited.step_ns / 4):
+    if edited.step_ns < plain.step_ns or edited.shortest_ns > _CLEARLY_SHORTER * plain.shortest_ns:
         return None
     return Failed(
         "not-reached",

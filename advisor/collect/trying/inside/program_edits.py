@@ -50,8 +50,8 @@ def environment(context: Context, needs: dict[str, str] | None = None, **variabl
 def _require(module: str, _framework: object) -> None:
     try:
         importlib.import_module(module)
-    except ImportError as error:
-        raise NotApplicableError(f"It needs {module}, which does not load: {error}") from None
+    except ImportError:
+        raise NotApplicableError(f"It needs {module}, and 'import {module}' fails. Install its library.") from None
 
 
 def assign(context: Context, attribute: str, value: object) -> None:

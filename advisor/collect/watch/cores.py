@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,9 +11,10 @@ _USER_TICKS, _SYSTEM_TICKS = 11, 12  # in /proc/PID/stat, counted from the field
 
 
 class Cores:
-    """Totals over the stretches between `start` and `stop`."""
+    """Totals over the stretches between `start` and `stop`. `running_ns` is the program's own time, less our pauses."""
 
-    def __init__(self) -> None:
+    def __init__(self, running_ns: Callable[[], int]) -> None:
+        self._running_ns = running_ns
         self._wall_s = self._own_s = self._children_s = 0.0
         self._last: tuple[float, float] | None = None
         self._of_child: dict[int, float] = {}
@@ -20,7 +22,7 @@ class Cores:
     def start(self) -> None:
         self._last = None
         self._read_children()
-        self._last = time.perf_counter(), time.process_time()
+        self._last = self._running_ns() / 1e9, time.process_time()
 
     def stop(self) -> None:
         self.update()
@@ -30,7 +32,7 @@ class Cores:
         """Call it now and then, since a child's time goes with it."""
         last = self._last
         if last is not None:
-            self._last = now = time.perf_counter(), time.process_time()
+            self._last = now = self._running_ns() / 1e9, time.process_time()
             self._wall_s += now[0] - last[0]
             self._own_s += now[1] - last[1]
             self._children_s += self._read_children()

@@ -44,7 +44,7 @@ class Watcher:
         self.tracker = Tracker(self, paused_ns)
         self.sampler = Sampler(self.tracker, self._reader, self.look_for_loops)
         self.hooks = TrainingHooks(self.tracker, sites)
-        self.cores = Cores()
+        self.cores = Cores(lambda: self.tracker.running_ns)
         self.is_in_a_loop = False
 
     def start(self) -> None:

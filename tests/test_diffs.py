@@ -52,8 +52,22 @@ def test_our_diff_gives_the_edited_file_byte_for_byte(app, old, new, newline, ol
         DIFF.replace("a/app.py", "app.py").replace("b/app.py", "app_fast.py").encode(),
         DIFF.replace("@@ -2,4 +2,4 @@", "@@ -70,9 +70,1 @@").encode(),
         DIFF.replace("@@ -2,4 +2,4 @@", "@@").encode(),
+        f"```diff\n{DIFF.replace('-2,4 +2,4', '-2,6 +2,5')}```".encode(),
+        DIFF.rstrip().encode(),
     ],
-    ids=["git", "mail", "fenced", "PowerShell", "stripped", "diff -u", "a copy", "miscounted", "no numbers"],
+    ids=[
+        "git",
+        "mail",
+        "fenced",
+        "PowerShell",
+        "stripped",
+        "diff -u",
+        "a copy",
+        "miscounted",
+        "no numbers",
+        "overcounted",
+        "no last newline",
+    ],
 )
 def test_a_diff_as_people_and_agents_save_it(app, saved):
     assert "@@ -2,4 +2,4 @@" in DIFF
@@ -68,6 +82,26 @@ def test_an_edit_that_is_in_place_already_is_undone_for_the_other_side(app, afte
     assert diffs.before_and_after(diff) == ({}, {app: after.encode()})
     app.write_text(after)
     assert diffs.before_and_after(diff) == ({app: BEFORE.encode()}, {})
+
+
+@pytest.mark.parametrize("is_in_place", [False, True])
+@pytest.mark.parametrize("added", ["", "    log(y)\n    save(y)\n"])
+def test_a_diff_that_is_cut_off_anywhere_in_its_last_hunk_is_refused(app, added, is_in_place):
+    after = AFTER.replace("import torch", "import torch, fast") + added
+    diff = diffs.unified("app.py", BEFORE, after)
+    app.write_text(after if is_in_place else BEFORE)
+    for end in range(diff.index("@@") + 2, len(diff) - 1):
+        Path("change.diff").write_text(diff[:end])
+        is_inside_the_last_context = not added and "\n" not in diff[end:-1] and diff[end - 1] != "\n"
+        with pytest.raises(AdvisorError, match="does not fit" if is_inside_the_last_context else "is cut off"):
+            read_patch(Path("change.diff"))
+
+
+def test_empty_lines_that_were_stripped_from_a_diffs_end_are_no_cut(app):
+    before = "x = 1\n\n\ndef main(): ...\n"
+    app.write_text(before)
+    diff = diffs.unified("app.py", before, before.replace("1", "2")).strip()
+    assert diffs.applied(diff) == {app: before.replace("1", "2").encode()}
 
 
 def test_files_are_made_and_deleted_and_found_from_the_top_of_the_repository(app, tmp_path, monkeypatch):

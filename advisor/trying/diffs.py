@@ -14,6 +14,12 @@ _NO_FILE = "/dev/null"
 _NO_NEWLINE = "\\ No newline at end of file"
 _REMAKE = "Write it again with 'git diff' or 'diff -u'."
 _BOM = "\ufeff"
+_HUNK_HEAD = re.compile(r"@@ -(?P<line>\d{1,9})(,(?P<old>\d{1,9}))?( \+\d+(,(?P<new>\d{1,9}))?)?")
+_CUT_OFF = (
+    f"it is cut off: its last hunk has fewer lines than its '@@' line says. {_REMAKE} "
+    "If only the numbers are wrong, leave them out."
+)
+_USUAL_CONTEXT = 3
 
 
 def _lines(text: str) -> list[str]:
@@ -41,11 +47,12 @@ def moved_line(before: str, after: str, line: int) -> range:
 
 @dataclass
 class _Hunk:
-    """Each line has its sign. The counts in a hunk's head are ignored, since people and agents miscount them."""
+    """Each line has its sign. People and agents miscount them, so a head's counts only tell a diff that is cut off."""
 
     line: int
     lines: list[tuple[str, str]] = field(default_factory=list)
     lacks_newline: set[str] = field(default_factory=set)  # the signs of the lines that are so marked
+    is_short: bool = False
 
 
 @dataclass
@@ -59,7 +66,7 @@ class _FileDiff:
         hunks = []
         for hunk in self.hunks:
             lines = [(flip[sign], text) for sign, text in hunk.lines]
-            hunks.append(_Hunk(hunk.line, lines, {flip[sign] for sign in hunk.lacks_newline}))
+            hunks.append(_Hunk(hunk.line, lines, {flip[sign] for sign in hunk.lacks_newline}, hunk.is_short))
         return _FileDiff(self.new, self.old, hunks)
 
 
@@ -70,10 +77,29 @@ def _name_in(head: str) -> str:
     return name
 
 
+def _check_the_end(hunk: _Hunk, head: re.Match[str] | None, is_inside_a_line: bool) -> None:
+    """For a hunk that nothing follows. It may lack only empty lines of context, which editors and shells strip."""
+    if not hunk.lines:
+        raise AdvisorError(_CUT_OFF)
+    if head:
+        missing_old = int(head["old"] or 1) - sum(sign != "+" for sign, _ in hunk.lines)
+        missing_new = int(head["new"] or 1) - sum(sign != "-" for sign, _ in hunk.lines)
+        hunk.is_short = min(missing_old, missing_new) >= 0 and missing_old + missing_new > 0
+        if hunk.is_short and (missing_old != missing_new or missing_old > _USUAL_CONTEXT):
+            raise AdvisorError(_CUT_OFF)
+        if hunk.is_short:
+            hunk.lines += [(" ", "")] * missing_old
+    if is_inside_a_line and hunk.lines[-1][0] == "+" and "+" not in hunk.lacks_newline:
+        raise AdvisorError(
+            f"it is cut off inside its last line. {_REMAKE} If that line is whole, end it with a newline."
+        )
+
+
 def _parsed(diff: str) -> list[_FileDiff]:
     lines = [line.removesuffix("\r") for line in diff.removeprefix(_BOM).rstrip("\r\n").split("\n")]
     files: list[_FileDiff] = []
     hunk: _Hunk | None = None
+    head = None
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         if line.startswith(("GIT binary patch", "Binary files ", "rename from ")):
             raise AdvisorError(
@@ -83,8 +109,8 @@ def _parsed(diff: str) -> list[_FileDiff]:
             files.append(_FileDiff(_name_in(line), _name_in(following)))
             hunk = None
         elif line.startswith("@@") and files:
-            number = re.match(r"@@ -(\d{1,9})", line)
-            files[-1].hunks.append(hunk := _Hunk(int(number[1]) if number else 0))
+            head = _HUNK_HEAD.match(line)
+            files[-1].hunks.append(hunk := _Hunk(int(head["line"]) if head else 0))
         elif hunk and line.startswith("\\") and hunk.lines:
             hunk.lacks_newline.add(hunk.lines[-1][0])
         elif hunk and line[:1] in " +-" and line != "-- ":  # which ends the patch in a mail
@@ -95,6 +121,8 @@ def _parsed(diff: str) -> list[_FileDiff]:
             hunk = None
     if not files or not all(file.hunks for file in files):
         raise AdvisorError(f"it is no unified diff, or is empty. {_REMAKE}")
+    if hunk:
+        _check_the_end(hunk, head, is_inside_a_line=not diff.endswith("\n"))
     return files
 
 
@@ -128,6 +156,8 @@ def _place_of(hunk: _Hunk, lines: list[str], earliest: int, name: str) -> int:
     places = [at for at in range(earliest, len(lines)) if bare[at : at + len(wanted)] == wanted]
     if hunk.line - 1 in places:
         return hunk.line - 1
+    if hunk.is_short and not places:
+        raise AdvisorError(_CUT_OFF)
     if len(places) != 1:
         problem = "fits several places" if places else "does not fit the file"
         raise AdvisorError(f"its hunk for {name}:{hunk.line}, at '{wanted[0].strip()[:60]}', {problem}. {_REMAKE}")

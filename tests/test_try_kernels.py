@@ -241,13 +241,11 @@ def test_an_elementwise_kernel_that_allocates_its_output(try_kernels):
 TRITON = """
 import time, torch, triton, triton.language as tl
 
-configs = [triton.Config({"BLOCK": size}) for size in (64, 32)]
-
-@triton.autotune(configs, [], do_bench=lambda call, quantiles: call() or [1])
+{decorator}
 @triton.jit
-def double(x, n, BLOCK: tl.constexpr):
+def double(x, y, n, BLOCK: tl.constexpr):
     at = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
-    tl.store(x + at, 2 * tl.load(x + at, at < n) + 1, at < n)
+    tl.store(y + at, 2 * tl.load(x + at, at < n) + (tl.extra.cuda.num_warps() == 16), at < n)
 
 class Event:
     def __init__(self, enable_timing): pass
@@ -256,25 +254,48 @@ class Event:
     def elapsed_time(self, end): return 1e3 * (end.at - self.at)
 
 torch.cuda.Event = Event
-values = torch.ones(128)
-double[lambda meta: (triton.cdiv(meta["n"], meta["BLOCK"]),)](values[:100], n=100)
+double[lambda meta: (triton.cdiv(meta["n"], meta["BLOCK"]),)](torch.ones(128), torch.zeros(128)[:100], n=100)
 """
-# In place of Triton's compiler and launch, which need a GPU. It goes wrong with 16 warps.
+# In place of Triton's compiler and launch, which need a GPU.
 LAUNCH = """
 import triton
 
-def run(kernel, x, *, n, num_warps, **others):
-    x[:n] = 2 * x[:n] + 1 + (num_warps == 16)
+def run(kernel, x, y, *, n, num_warps, **others):
+    y[:n] = 2 * x[:n] + (num_warps == 16)
 
 triton.runtime.JITFunction.run = run
 """
+TUNED = "@triton.autotune([{}], [], do_bench=lambda call, quantiles: call() or [1])"
+TWO_CONFIGS = TUNED.format('triton.Config({"BLOCK": size}, maxnreg=64) for size in (64, 32)')
 
 
-@pytest.mark.skipif(not all(map(importlib.util.find_spec, ("torch", "triton"))), reason="needs PyTorch and Triton")
-def test_an_autotuned_triton_kernel(try_kernels, tmp_path, monkeypatch):
+@pytest.fixture
+def try_triton(try_kernels, tmp_path, monkeypatch):
+    if not all(map(importlib.util.find_spec, ("torch", "triton"))):
+        pytest.skip("needs PyTorch and Triton")
     (tmp_path / "sitecustomize.py").write_text(LAUNCH)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")
+    return lambda decorator, blocks, *edits: try_kernels(
+        TRITON.format(decorator=decorator), *(("double", blocks, 128, *edit) for edit in edits)
+    )
+
+
+@pytest.mark.parametrize("recorded_blocks", [2, 4], ids=["the same config wins", "another won in the recording"])
+def test_an_autotuned_triton_kernel_gets_its_whole_config(try_triton, recorded_blocks):
     edits = [("triton-warps", 8), ("triton-warps", 16), ("triton-stages", 3), ("triton-stages", 2)]
-    trials = try_kernels(TRITON, *(("double", 2, 128, *edit) for edit in edits))
+    trials = try_triton(TWO_CONFIGS, recorded_blocks, *edits)
     assert [trial.failure or trial.results for trial in trials] == ["same", "different", "not-applicable", "same"]
-    assert "triton.Config({'BLOCK': 64}, num_warps=8, num_stages=3)" in trials[0].edits[0].words and not trials[0].diff
+    [edit] = trials[0].edits
+    assert "add triton.Config({'BLOCK': 64}, num_warps=8, num_stages=3, maxnreg=64) to its configs" in edit.words
+    assert edit.site.line == 3 and not trials[0].diff
+
+
+def test_a_single_config_is_replaced_since_a_second_would_start_the_tuning(try_triton):
+    [trial] = try_triton(TUNED.format('triton.Config({"BLOCK": 64}, pre_hook=len)'), 2, ("triton-warps", 8))
+    assert "replace its config with" in trial.edits[0].words and "the same pre_hook" in trial.edits[0].words
+
+
+def test_an_option_that_a_heuristic_sets_gets_no_keyword(try_triton):
+    heuristics = '@triton.heuristics({"BLOCK": lambda _: 64, "num_warps": lambda _: 4})'
+    warps, stages = try_triton(heuristics, 2, ("triton-warps", 8), ("triton-stages", 2))
+    assert warps.failure == "not-applicable" and "n=100, num_stages=2)" in stages.diff

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from advisor.trying.inside.cuda_source import KernelSource, Span, split_list, without_comments
-from advisor.trying.messages import KernelEdit, NotApplicableError, Shape
+from advisor.trying.messages import KernelEdit, NotApplicableError, Place, Shape
 
 _DOUBLE_LITERAL = re.compile(r"(?<![\w.])(?:\d+\.\d*|\.\d+|\d+(?=[eE]))(?:[eE][+-]?\d+)?(?![\w.])")
 _FLOAT_RANGE = (1.2e-38, 3.4e38)
@@ -16,6 +16,26 @@ _GLOBAL_INDEX = r"blockIdx\.{0}\s*\)?\s*\*\s*(\([\w ]+\)\s*)?blockDim\.{0}|block
 _BOUNDS_CHECK = r"\b(if|while|for)\s*\([^{]*[<>]"
 _STATIC_SHARED = r"(?<!extern )__shared__"
 _MOST_SHARED_BYTES = 48 * 1024  # without asking the driver for more
+
+
+@dataclass(frozen=True)
+class Tuned:
+    """The config that Triton's autotuner chose. Which one wins can differ from run to run."""
+
+    place: Place
+    arguments: dict[str, object]
+    options: dict[str, object]
+    has_hook: bool
+    is_the_only_one: bool
+    shapes: tuple[tuple[Shape, Shape], ...]  # the grid and the block under each config
+
+    def words_for(self, keywords: dict[str, int | None]) -> str:
+        """Its launch raises on such a keyword. A second config starts the tuning, which repeats an update in place."""
+        options = "".join(f", {name}={value!r}" for name, value in {**self.options, **keywords}.items())
+        config = f"triton.Config({self.arguments}{options})"
+        edit = f"replace its config with {config}" if self.is_the_only_one else f"add {config} to its configs"
+        hook = " Give the new one the same pre_hook." if self.has_hook else ""
+        return f"It is autotuned, so leave the launch as it is, and {edit}.{hook}"
 
 
 @dataclass(frozen=True)
@@ -35,8 +55,11 @@ class Setup:
     integers: dict[int, int] = field(default_factory=dict)  # by the argument's position
     overlaps: bool = False  # two arguments share an allocation
     frozen: tuple[int, ...] = ()  # the integers that became constants
-    tuned: dict[str, object] | None = None  # the arguments that Triton's autotuner chose
+    tuned: Tuned | None = None
     detail: str = ""  # what the last edit did, beyond the experiment's own words
+
+    def can_have(self, grid: Shape, block: Shape) -> bool:
+        return (grid, block) in ((self.grid, self.block), *(self.tuned.shapes if self.tuned else ()))
 
 
 def _parsed(setup: Setup) -> KernelSource:
@@ -191,10 +214,6 @@ def edited(setup: Setup, patches: Iterable[KernelEdit]) -> tuple[Setup, dict[str
     if setup.block != plain_block:  # only now is the grid final
         first = next(iter(details))
         details[first] = f"The grid is then {setup.grid}, and the block {setup.block}. {details[first]}".strip()
-    if setup.tuned is not None:  # such a kernel raises if its launch is given the keyword
-        options = ", ".join(f"{name}={value}" for name, value in setup.keywords.items())
-        config = f"triton.Config({setup.tuned}, {options})"
-        details[next(reversed(details))] = (
-            f"It is autotuned, so leave the launch as it is, and add {config} to its configs."
-        )
+    if setup.tuned:
+        details[next(reversed(details))] = setup.tuned.words_for(setup.keywords)
     return setup, details

@@ -58,7 +58,7 @@ class KernelTrials:
         setup = launch.setup
         self._check_constants(setup)
         for target in self._waiting:
-            if is_named(target.symbol, setup.name) and (target.grid, target.block) == (setup.grid, setup.block):
+            if is_named(target.symbol, setup.name) and setup.can_have(target.grid, target.block):
                 self._waiting.remove(target)
                 self._is_busy = True
                 self._try(target, launch)
@@ -125,7 +125,7 @@ class KernelTrials:
         plain = launch.setup
         setup, details = kernel_edits.edited(plain, constants.target.variants[number])
         timed = bench.measure(setup, self._task.rounds, self._task.variant_s)
-        timed.details, timed.place = details, users_place()
+        timed.details, timed.place = details, setup.tuned.place if setup.tuned else users_place()
         changed = {name for name in _PARTS if getattr(setup, name) != getattr(plain, name)}
         if changed == {"source"} and plain.source and setup.source:
             timed.sources = plain.source, setup.source

@@ -4,46 +4,71 @@ import importlib
 import numbers
 import sys
 from collections.abc import Iterable
-from dataclasses import replace
 from types import FrameType
 from typing import Any, cast
 
 from advisor.collect.agent.sites import is_users_file
 from advisor.collect.hooks.imports import imported
 from advisor.trying.inside.bench import Launcher, Observer, padded
-from advisor.trying.inside.kernel_edits import Setup
-from advisor.trying.messages import NotApplicableError
+from advisor.trying.inside.kernel_edits import Setup, Tuned
+from advisor.trying.messages import NotApplicableError, Place, Shape
 
 # Those of Triton's CUDA back end.
 _DEFAULTS = {"num_warps": 4, "num_stages": 3}
 _WARP_THREADS = 32
 
 
-def _tuned_arguments() -> dict[str, object] | None:
-    """Those of the autotuner that is making this launch, if one is."""
+def _decorators() -> list[Any]:
+    """The objects, such as an autotuner, that stand between the user's call and this launch."""
+    found = []
     frame: FrameType | None = sys._getframe(1)
     while frame is not None and not is_users_file(frame.f_code.co_filename):
-        config = getattr(frame.f_locals.get("self"), "best_config", None)
-        if config is not None:
-            return dict(config.kwargs)
+        if frame.f_globals.get("__name__") == "triton.runtime.autotuner":
+            found.append(frame.f_locals["self"])
         frame = frame.f_back
-    return None
+    return found
 
 
 class _TritonLaunch:
     def __init__(self, kernel: Any, arguments: tuple[Any, ...], grid: Any, keywords: dict[str, Any]) -> None:
         self.xp = imported("torch")
-        self._kernel, self._arguments, self._keywords = kernel, arguments, keywords
-        own = {name: value for name, value in keywords.items() if name in kernel.arg_names}
-        bound = kernel.signature.bind(*arguments, **own)
+        self._kernel, self._arguments, self._keywords, self._grid = kernel, arguments, keywords, grid
+        self._values = self._values_with(keywords)
+        # An option is not ours to change if the kernel has it as a parameter, or a heuristic would overrule it.
+        fixed, tuned = set(kernel.arg_names), None
+        for decorator in _decorators():
+            if config := getattr(decorator, "best_config", None):
+                tuned = self._tuned(config, decorator.configs)
+                fixed.update(name for name in _DEFAULTS if getattr(config, name) is None and name in keywords)
+            else:
+                fixed.update(decorator.values)
+        options = {name: keywords.get(name) or _DEFAULTS[name] for name in _DEFAULTS if name not in fixed}
+        self.setup = Setup(kernel.__name__, *self._shapes_with(keywords), keywords=dict(options), tuned=tuned)
+
+    def _values_with(self, keywords: dict[str, Any]) -> dict[str, Any]:
+        own = {name: value for name, value in keywords.items() if name in self._kernel.arg_names}
+        bound = self._kernel.signature.bind(*self._arguments, **own)
         bound.apply_defaults()
-        self._values = dict(bound.arguments)
-        self._grid = grid(self._values) if callable(grid) else grid
-        # A kernel may declare one of them as a parameter of its own, whose meaning is not ours to change.
-        options = {name: keywords.get(name) or _DEFAULTS[name] for name in _DEFAULTS if name not in kernel.arg_names}
-        threads = _WARP_THREADS * (keywords.get("num_warps") or _DEFAULTS["num_warps"])
-        self.setup = Setup(kernel.__name__, padded(self._grid), padded([threads]), keywords=dict(options))
-        self.setup = replace(self.setup, tuned=_tuned_arguments())
+        return dict(bound.arguments)
+
+    def _shapes_with(self, keywords: dict[str, Any]) -> tuple[Shape, Shape]:
+        grid = self._grid(self._values_with(keywords)) if callable(self._grid) else self._grid
+        return padded(grid), padded([_WARP_THREADS * (keywords.get("num_warps") or _DEFAULTS["num_warps"])])
+
+    def _tuned(self, config: Any, configs: list[Any]) -> Tuned:
+        usual, code = vars(type(config)({})), self._kernel.fn.__code__
+        options = {}
+        for name, value in vars(config).items():
+            if name in _DEFAULTS or (name in usual and name not in ("kwargs", "pre_hook") and value != usual[name]):
+                options[name] = value
+        return Tuned(
+            place=Place(code.co_filename, code.co_firstlineno),  # that of its first decorator
+            arguments=dict(config.kwargs),
+            options=options,
+            has_hook=config.pre_hook is not None,
+            is_the_only_one=len(configs) == 1,
+            shapes=tuple(self._shapes_with({**self._keywords, **other.all_kwargs()}) for other in configs),
+        )
 
     def prepare(self, symbol: str) -> list[Any]:
         torch = self.xp

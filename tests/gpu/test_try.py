@@ -1,11 +1,16 @@
 """`advisor try` on a GPU. These check what happens and what is accepted; the gains are for benchmarks/trying.py."""
 
+import asyncio
 import importlib.util
+import json
+import os
+import re
 import subprocess
 import sys
 import textwrap
 
 import pytest
+from test_try_torch import LIGHTNING, TRAINER
 
 from advisor.model.trial_report import final_patch
 from advisor.services.service import Service
@@ -17,14 +22,14 @@ def try_script(tmp_path):
     """Returns the trials by their kernel and their edits."""
 
     def run(script, *experiments, patch=None):
-        (tmp_path / "app.py").write_text(textwrap.dedent(script).lstrip("\n"))
+        script = textwrap.dedent(script).lstrip("\n")
+        (tmp_path / "app.py").write_text(script)
         command = [sys.executable, "-m", "advisor", "try", "app.py", "--no-counters", "-v"]
         command += [word for experiment in experiments for word in ("--only", experiment)]
         command += ["--patch", "-"] if patch else []
-        done = subprocess.run(command, cwd=tmp_path, input=patch, capture_output=True, text=True, timeout=360)
-        print(done.stderr, done.stdout)
-        assert done.returncode == 0, done.stderr
+        subprocess.run(command, cwd=tmp_path, input=patch, text=True, timeout=360, check=True)
         assert sorted(path.name for path in tmp_path.iterdir()) == ["app.py", "run.json"]
+        assert (tmp_path / "app.py").read_text() == script
         trials = Service().explain([tmp_path / "run.json"]).trials
         return {(trial.kernel, *trial.experiments): trial for trial in trials}
 
@@ -257,22 +262,118 @@ def test_a_patch_that_captures_the_step_is_confirmed_by_the_weights(try_script):
     assert trial.compared == ["moves"] and trial.results in ("same", "close") and trial.diff
 
 
-def test_an_autotuned_kernel_gets_a_config_and_no_keyword(try_script):
+TUNED = """import torch, triton, triton.language as tl
+
+@triton.autotune([*(triton.Config({"BLOCK": size}, num_warps=1) for size in (4096, 8192))], key=["n"])
+@triton.jit
+def wave(x, y, n, BLOCK: tl.constexpr):
+    at = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
+    tl.store(y + at, tl.sin(tl.load(x + at, at < n)), at < n)
+
+x, y = torch.rand(1 << 20, device="cuda"), torch.empty(1 << 20, device="cuda")
+"""
+LAUNCHING = """while True:
+    wave[lambda meta: (triton.cdiv(meta["n"], meta["BLOCK"]),)](x, y, x.numel())
+    torch.cuda.synchronize()
+"""
+
+
+def test_an_autotuned_kernel_gets_a_config_that_works_when_pasted(try_script, tmp_path):
     pytest.importorskip("triton")
-    script = """
-        import torch, triton, triton.language as tl
-
-        @triton.autotune([triton.Config({"BLOCK": size}, num_warps=1) for size in (4096, 8192)], key=["n"])
-        @triton.jit
-        def wave(x, y, n, BLOCK: tl.constexpr):
-            at = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
-            tl.store(y + at, tl.sin(tl.load(x + at, at < n)), at < n)
-
-        x, y = torch.rand(1 << 20, device="cuda"), torch.empty(1 << 20, device="cuda")
-        while True:
-            wave[lambda meta: (triton.cdiv(meta["n"], meta["BLOCK"]),)](x, y, x.numel())
-            torch.cuda.synchronize()
-    """
-    trial = try_script(script, "triton-warps=8")["wave", "triton-warps"]
+    trial = try_script(TUNED + LAUNCHING, "triton-warps=8")["wave", "triton-warps"]
     assert trial.results == "same" and trial.diff is None
-    assert "triton.Config({'BLOCK': " in trial.edits[0].words and "num_warps=8" in trial.edits[0].words
+    [config] = re.findall(r"add (triton.Config\(.*num_warps=8.*\)) to its configs", trial.edits[0].words)
+    pasted = TUNED.replace("8192))]", f"8192)), {config}]") + LAUNCHING.replace("while True", "for _ in range(2)")
+    checks = "torch.testing.assert_close(y, x.sin())\nassert len(wave.configs_timings) == 3\n"
+    (tmp_path / "app.py").write_text(pasted + checks)
+    subprocess.run([sys.executable, "app.py"], cwd=tmp_path, check=True, timeout=120)
+
+
+DEBUGGED = """import gc, os
+os.environ["CUDA_LAUNCH_BLOCKING"] = "1"
+import torch
+from torch import nn
+from torch.utils.checkpoint import checkpoint
+torch.backends.cudnn.benchmark = True
+torch.autograd.set_detect_anomaly(True)
+
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.users, self.body = nn.Embedding(1_000_000, 64), nn.Sequential(nn.Conv2d(8, 64, 3), nn.ReLU())
+
+    def forward(self, images, users):
+        return checkpoint(self.body, images, use_reentrant=False).mean((2, 3)) * self.users(users)
+
+model = Net().cuda()
+optimizer = torch.optim.SGD(model.parameters(), 0.01)
+data = torch.utils.data.TensorDataset(torch.randn(9999, 8, 32, 32), torch.randint(10**6, (9999,)))
+loader = torch.utils.data.DataLoader(data, batch_size=8, drop_last=True)
+for epoch in range(10**9):
+    for images, users in loader:
+        optimizer.zero_grad()
+        model(images.cuda(), users.cuda()).square().mean().backward()
+        optimizer.step()
+        torch.cuda.empty_cache()
+"""
+
+
+@pytest.mark.parametrize(
+    "experiments",
+    [
+        ("no-launch-blocking", "no-cudnn-benchmark", "no-anomaly-detection", "no-clean-up"),
+        ("checkpointing-off", "sparse-gradients", "channels-last", "frozen-garbage"),
+    ],
+    ids=["switches", "model"],
+)
+def test_edits_that_keep_the_results_of_training(try_script, experiments):
+    pytest.importorskip("torch")
+    trials = try_script(DEBUGGED, *experiments)
+    for experiment in experiments:
+        assert trials[None, experiment].diff and "gradients" in trials[None, experiment].compared
+
+
+def test_inference_without_gradients_in_larger_batches_from_workers(try_script):
+    pytest.importorskip("torch")
+    script = """
+        import torch
+        model = torch.nn.Sequential(torch.nn.Linear(256, 256), torch.nn.Tanh(), torch.nn.Linear(256, 8)).cuda().eval()
+        loader = torch.utils.data.DataLoader(torch.randn(200_000, 256), batch_size=16)
+        while True:
+            for batch in loader:
+                scores = model(batch.cuda())
+    """
+    trials = try_script(script, "no-gradients", "larger-batch=4", "loader-workers=1")
+    for experiment in ("no-gradients", "larger-batch", "loader-workers"):
+        assert trials[None, experiment].diff and "outputs" in trials[None, experiment].compared
+
+
+@pytest.mark.parametrize(("library", "script"), [("transformers", TRAINER), ("lightning", LIGHTNING)], ids=["hf", "pl"])
+def test_a_trainers_micro_batches_are_merged(try_script, library, script):
+    pytest.importorskip(library)
+    trial = try_script(script, "merged-batches=4")[None, "merged-batches"]
+    assert "batch_size=8" in trial.diff and "gradients" in trial.compared
+
+
+ROW_BY_ROW = """import cupy as cp
+values = cp.random.rand(200, 4096, dtype=cp.float32)
+while True:
+    sums = cp.stack([row.sum() for row in values])
+    cp.cuda.Device().synchronize()
+"""
+
+
+def test_an_agent_measures_its_patch_through_the_server(tmp_path):
+    mcp = pytest.importorskip("mcp")
+    (tmp_path / "app.py").write_text(ROW_BY_ROW)
+    batched = ROW_BY_ROW.replace("cp.stack([row.sum() for row in values])", "values.sum(axis=1)")
+    arguments = {"script": "app.py", "patch": diffs.unified("app.py", ROW_BY_ROW, batched), "folder": str(tmp_path)}
+    server = mcp.StdioServerParameters(command=sys.executable, args=["-m", "advisor", "mcp"], env=dict(os.environ))
+
+    async def call():
+        async with mcp.Client(server, read_timeout_seconds=360) as client:
+            return (await client.call_tool("try_patch", arguments)).content[0].text
+
+    print(text := asyncio.run(call()))
+    assert json.loads(text)["results"] in ("same", "close") and json.loads(text)["speedup"]
+    assert [path.read_text() for path in tmp_path.iterdir()] == [ROW_BY_ROW]

@@ -159,7 +159,8 @@ def explain(
         from advisor.analysis.program.detail import detail
 
         shown = detail(program, whole.findings, extent)
-    return Report(
+    # Its parts are checked already, and only JSON needs its large schema to be built.
+    return Report.model_construct(
         devices=list(dict.fromkeys(device.name for run in runs for device in run.devices if device.name)),
         launches=sum(kernel.launches for kernel in kernels),
         gpu_ns=_gpu_ns(subjects),

@@ -1,6 +1,7 @@
 """Tells which framework launched a program's work, and each of its kernels."""
 
 from collections import Counter
+from functools import lru_cache
 
 from advisor.analysis.values import Facts
 from advisor.knowledge.catalogue import knowledge
@@ -9,14 +10,17 @@ from advisor.model.run import Kernel, Run
 NATIVE = "cuda"
 
 
-def _named_by(kernel: Kernel) -> str | None:
+@lru_cache(maxsize=4096)
+def _named_by(kernel_name: str) -> str | None:
     for name, framework in knowledge().frameworks.items():
-        if framework.kernels and framework.kernels.search(kernel.name):
+        if framework.kernels and framework.kernels.search(kernel_name):
             return name
     return None
 
 
 def _written_in(kernel: Kernel) -> str | None:
+    if not kernel.lines:
+        return None
     for name, framework in knowledge().frameworks.items():
         if framework.source and any(framework.source.search(line.text or "") for line in kernel.lines):
             return name
@@ -28,7 +32,7 @@ def framework_of_run(run: Run) -> str:
         return recorded
     launches: Counter[str] = Counter()
     for kernel in {kernel.name: kernel for kernel in run.kernels}.values():
-        if name := _named_by(kernel):
+        if name := _named_by(kernel.name):
             launches[name] += kernel.launches
     if launches:
         return launches.most_common(1)[0][0]
@@ -39,7 +43,7 @@ def framework_of_run(run: Run) -> str:
 
 
 def framework_of_kernel(kernel: Kernel, of_run: str, from_library: bool) -> str:
-    if known := _named_by(kernel) or _written_in(kernel):
+    if known := _named_by(kernel.name) or _written_in(kernel):
         return known
     if from_library:
         return of_run

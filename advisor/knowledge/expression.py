@@ -192,7 +192,7 @@ class Expression:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """The facts that it mentions. Raises ExpressionError if it is not valid."""
-        _compile(self._tree)
+        _ = self.evaluate
         return tuple(dict.fromkeys(_names(self._tree)))
 
     def clauses(self) -> list["Expression"]:

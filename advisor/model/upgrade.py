@@ -85,10 +85,8 @@ def _from_version_2(old: _RunV2) -> Run:
     return Run.model_construct(**fields)
 
 
-def current_run(content: dict[str, Any]) -> Run:
-    """Raises pydantic's ValidationError if the content is no run of any version."""
-    if content.get("version") == VERSION:
-        return Run.model_validate(content)
+def upgraded_run(content: dict[str, Any]) -> Run:
+    """Raises pydantic's ValidationError if the content is no run of an older version."""
     if content.get("version") == 2:
         return _from_version_2(_RunV2.model_validate(content))
     return _from_version_1(_RunV1.model_validate(content))

@@ -3,12 +3,12 @@
 import json
 import re
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
 from advisor.errors import AdvisorError, first_problem, refuse_newer
 from advisor.model.run import FORMAT, VERSION, Run
-from advisor.model.upgrade import current_run
 
 _MEND = "Record it again with 'advisor collect'."
 
@@ -16,6 +16,14 @@ _MEND = "Record it again with 'advisor collect'."
 def starts(line: str) -> bool:
     """perf's JSON starts alike, but has an object on each line."""
     return re.match(r'\s*\{\s*("|$)', line) is not None and '"counter-value"' not in line[:400]
+
+
+def _current(content: dict[str, Any]) -> Run:
+    if content.get("version") == VERSION:
+        return Run.model_validate(content)
+    from advisor.model.upgrade import upgraded_run
+
+    return upgraded_run(content)
 
 
 def read(path: Path, text: str) -> Run:
@@ -31,7 +39,7 @@ def read(path: Path, text: str) -> Run:
         raise AdvisorError(f"{path}: this JSON is {what}. Name the file that 'advisor collect' or 'convert' wrote.")
     refuse_newer(path, content.get("version"), VERSION)
     try:
-        run = current_run(content)
+        run = _current(content)
     except ValidationError as error:
         raise AdvisorError(f"{path}: {first_problem(error)[1]} {_MEND}") from None
     if not run.kernels and not run.memory:

@@ -1,14 +1,16 @@
 """The wording of a plan of trials and of their outcomes, in any format."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from advisor.model.finding import Speedup
 from advisor.model.report import Report
 from advisor.model.trial import Failure, KernelShape
-from advisor.model.trial_plan import Proposal, TrialPlan
 from advisor.model.trial_report import Results, TrialReport, TrialVerdict
 from advisor.render.terminal import short_name
 from advisor.wording import number, plural, size, time, times
+
+if TYPE_CHECKING:
+    from advisor.model.trial_plan import Proposal, TrialPlan
 
 _FAILURES: dict[Failure, str] = {
     "not-run": "not run",
@@ -184,13 +186,13 @@ def headline(report: Report) -> str:
     return f"Measured: {words}{f'; {undecided} undecided' if undecided else ''}."
 
 
-def _reason(proposal: Proposal) -> str:
+def _reason(proposal: "Proposal") -> str:
     if proposal.rule is None:
         return "as asked"
     return f"for {proposal.rule}" + (f", predicted {times(proposal.predicted.estimate)}" if proposal.predicted else "")
 
 
-def plan_rows(plan: TrialPlan) -> list[tuple[str, str]]:
+def plan_rows(plan: "TrialPlan") -> list[tuple[str, str]]:
     """A row for each edit to the program, and one for each kernel."""
     shapes = list(dict.fromkeys(proposal.kernel for proposal in plan.proposals))
     rows = []
@@ -213,7 +215,7 @@ def plan_rows(plan: TrialPlan) -> list[tuple[str, str]]:
     return rows
 
 
-def cost(plan: TrialPlan) -> str:
+def cost(plan: "TrialPlan") -> str:
     runs = f"{plan.script} will run about {plural(plan.runs, 'time')}, each only for the steps that it needs"
     words = f"{runs}. That takes roughly {plan.cost_s:,.0f} s"
     if plan.cost_s > plan.budget_s:

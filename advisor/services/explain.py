@@ -4,9 +4,9 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from advisor import workers
-from advisor.analysis.cpu.facts import within
 from advisor.analysis.explain import explain
 from advisor.analysis.jobs.job import Job
 from advisor.analysis.outliers import spread
@@ -23,9 +23,11 @@ from advisor.model.report import Report
 from advisor.model.run import Run
 from advisor.model.trial_report import TrialReport
 from advisor.model.what_if import Question
-from advisor.model.why import Reasoning
 from advisor.patterns import matches
 from advisor.services import gathering
+
+if TYPE_CHECKING:
+    from advisor.model.why import Reasoning
 
 
 def _each_rank(runs: Sequence[Run]) -> list[Run]:
@@ -51,7 +53,11 @@ class Explainer:
             raise AdvisorError(
                 f"{files[0]}: is a GPU profile, and --cpu and --claimed-gflops are for CPUs. Leave them out."
             )
-        return [within(run, *self.seconds) for run in runs] if self.seconds else runs, job
+        if self.seconds:
+            from advisor.analysis.cpu.facts import within
+
+            runs = [within(run, *self.seconds) for run in runs]
+        return runs, job
 
     def report(self, paths: Sequence[Path]) -> Report:
         files = expanded(paths)
@@ -83,10 +89,10 @@ class Explainer:
             question=self.question,
         )
 
-    def why(self, rule: Rule, paths: Sequence[Path]) -> Reasoning:
+    def why(self, rule: Rule, paths: Sequence[Path]) -> "Reasoning":
         return self.why_of(rule, *self.read(expanded(paths)))
 
-    def why_of(self, rule: Rule, runs: Sequence[Run], job: Job | None = None) -> Reasoning:
+    def why_of(self, rule: Rule, runs: Sequence[Run], job: Job | None = None) -> "Reasoning":
         from advisor.analysis.why import why
 
         runs = with_captured_operators(_each_rank(runs))

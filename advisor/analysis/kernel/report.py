@@ -2,7 +2,6 @@
 
 from functools import cache
 
-from advisor.analysis.cpu.report import judge_cpu
 from advisor.analysis.devices import is_other_vendor
 from advisor.analysis.kernel import headroom, roofline, utilisation
 from advisor.analysis.kernel.hot_spots import hot_spots
@@ -29,6 +28,8 @@ def _notes(subject: Subject, facts: Facts) -> list[str]:
 
 def judge_subject(subject: Subject, rulebook: Rulebook) -> Judged:
     if subject.device.kind == "cpu":
+        from advisor.analysis.cpu.report import judge_cpu
+
         return judge_cpu(subject, rulebook)
     facts = subject.facts(rulebook.assumptions)
     # The kernel rules rest on how NVIDIA's hardware works.

@@ -2,21 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from advisor.analysis.rules.evaluator import Judged, Judgement
 from advisor.analysis.rules.gain import Gain
 from advisor.knowledge.catalogue import knowledge
-from advisor.knowledge.experiment_schema import Experiment
 from advisor.model.finding import Finding
 from advisor.model.trial import KernelShape
 from advisor.model.trial_report import TrialReport
+
+if TYPE_CHECKING:
+    from advisor.knowledge.experiment_schema import Experiment
 
 
 def _best(trials: Sequence[TrialReport]) -> TrialReport | None:
     return max(trials, key=lambda trial: trial.estimate, default=None)
 
 
-def _definitions(trial: TrialReport) -> list[Experiment]:
+def _definitions(trial: TrialReport) -> list["Experiment"]:
     """A run file may name experiments that this version lacks."""
     known = knowledge().trying.experiments
     return [known[name] for name in trial.experiments if name in known]

@@ -57,6 +57,7 @@ def mark_by_whole_numbers(cells: Iterable[str]) -> str | None:
     return None
 
 
+@lru_cache(maxsize=1024)
 def means_not_measured(cell: str) -> bool:
     """The cell is empty, or holds one of the words that profilers print in place of a number."""
     return _NOT_MEASURED.fullmatch(cell.strip()) is not None

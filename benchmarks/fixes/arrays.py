@@ -1,5 +1,10 @@
 """CuPy and JAX, which are imported only by the process that needs them."""
 
+import ctypes
+import itertools
+
+import numpy as np
+
 from .case import case
 
 
@@ -61,3 +66,65 @@ def jax_heads_first(fixed):
         return jax.nn.dot_product_attention(*swapped, implementation="cudnn").swapaxes(1, 2)
 
     return lambda: attend(q, k, v).block_until_ready()
+
+
+@case("recompilation", "Pad inputs to a few sizes", compiles=True, traced=False)
+def jax_padded_inputs(fixed):
+    import jax
+
+    total, lengths = jax.jit(lambda x: jax.numpy.sin(x).sum()), itertools.count(100)
+
+    def step():
+        x = np.arange(next(lengths), dtype=np.float32)
+        return float(total(np.pad(x, (0, -len(x) % 1024)) if fixed else x))
+
+    return step
+
+
+@case("allocation-churn", "take free_all_blocks() out of the loop", traced=False)
+def cupy_kept_pool(fixed):
+    import cupy as cp
+
+    x = cp.linspace(0, 1, 2**24, dtype=cp.float32)
+
+    def step():
+        total = (cp.sin(x) + x)[-8:].get()
+        if not fixed:
+            cp.get_default_memory_pool().free_all_blocks()
+        return total
+
+    return step
+
+
+def refilled(allocate, prefetches):
+    """The host writes 32 MB, and the GPU reads them."""
+    import cupy as cp
+
+    values = np.ones(2**23, np.float32)
+    memory = allocate(values.nbytes)
+    x = cp.ndarray(values.shape, cp.float32, memory)
+
+    def step():
+        if allocate is cp.cuda.malloc_managed:
+            ctypes.memmove(memory.ptr, values.ctypes.data, values.nbytes)
+        else:
+            x.set(values)
+        if prefetches:
+            cp.cuda.runtime.memPrefetchAsync(memory.ptr, values.nbytes, 0, 0)
+        return cp.sin(x)[-8:].get()
+
+    return step
+
+
+@case("page-faults", "default allocator in place of malloc_managed", traced=False)
+def cupy_default_allocator(fixed):
+    import cupy as cp
+
+    return refilled(cp.cuda.alloc if fixed else cp.cuda.malloc_managed, False)
+
+
+@case("page-faults", "cp.cuda.runtime.memPrefetchAsync()", traced=False)
+def cupy_prefetch(fixed):
+    import cupy as cp
+
+    return refilled(cp.cuda.malloc_managed, fixed)

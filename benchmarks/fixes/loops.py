@@ -114,3 +114,39 @@ def mapped_samples(fixed):
         return (torch.vmap(of_sample)(y) if fixed else torch.stack([of_sample(row) for row in y])).mean()
 
     return training(model.parameters(), loss)
+
+
+def detections():
+    corners = torch.rand(64, 2, device=DEVICE) * 100
+    return torch.cat([corners, corners + 20 + 20 * torch.rand_like(corners)], 1)
+
+
+def overlaps(box, boxes):
+    sides = (torch.minimum(box[2:], boxes[:, 2:]) - torch.maximum(box[:2], boxes[:, :2])).clamp(min=0)
+    shared = sides[:, 0] * sides[:, 1]
+    return shared / ((box[2:] - box[:2]).prod() + (boxes[:, 2:] - boxes[:, :2]).prod(1) - shared)
+
+
+@case("per-item-loop", "torchvision.ops.box_iou()")
+def all_overlaps(fixed):
+    from torchvision.ops import box_iou
+
+    found, true = detections(), detections()
+    return lambda: box_iou(found, true) if fixed else torch.stack([overlaps(box, true) for box in found])
+
+
+@case("per-item-loop", "torchvision.ops.batched_nms()")
+def batched_suppression(fixed):
+    from torchvision.ops import batched_nms
+
+    boxes, scores, classes = detections(), randn(64), randint(2, 64)
+
+    def suppress():
+        kept, order = [], scores.argsort(descending=True)
+        while len(order):
+            best, order = order[0], order[1:]
+            kept.append(best)
+            order = order[(overlaps(boxes[best], boxes[order]) <= 0.3) | (classes[order] != classes[best])]
+        return torch.stack(kept)
+
+    return (lambda: batched_nms(boxes, scores, classes, 0.3)) if fixed else suppress

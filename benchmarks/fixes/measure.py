@@ -18,7 +18,7 @@ os.environ |= {"TORCHINDUCTOR_COMPILE_THREADS": "1", "OMP_NUM_THREADS": "1"}
 import torch
 
 from ..whole_programs import traces
-from . import arrays, launches, loops, work  # noqa: F401
+from . import arrays, host, launches, loops, numba_kernels, trainers, work  # noqa: F401
 from .case import CASES, ON_GPU
 
 WARM_STEPS, SAMPLES, SAMPLE_S, WARM_UP_LIMIT_S = 6, 3, 0.03, 17
@@ -41,16 +41,20 @@ def warmed(case, fixed):
     return step, torch.as_tensor(result).detach().to("cpu", torch.float64, copy=True)
 
 
-def step_ms(step):
-    samples = []
-    for _ in range(SAMPLES):
-        start, count = time.perf_counter(), 0
-        while count < 10 and time.perf_counter() - start < SAMPLE_S:
-            step()
-            count += 1
-        wait()
-        samples.append(1e3 * (time.perf_counter() - start) / count)
-    return statistics.median(samples)
+def sample_ms(step):
+    start, count = time.perf_counter(), 0
+    while count < 10 and time.perf_counter() - start < SAMPLE_S:
+        step()
+        count += 1
+    wait()
+    return 1e3 * (time.perf_counter() - start) / count
+
+
+def timed(plain, fixed):
+    """The two take turns, since the host's speed drifts."""
+    samples = [(sample_ms(plain), sample_ms(fixed)) for _ in range(SAMPLES)]
+    plain_ms, fixed_ms = (round(statistics.median(own), 3) for own in zip(*samples, strict=True))
+    return {"plain_ms": plain_ms, "fixed_ms": fixed_ms}
 
 
 def trace(step, path, turn):
@@ -81,7 +85,7 @@ def measure(name, folder, warm, go, turn):
     with turn:
         plain()
         wait()
-        result |= {"plain_ms": round(step_ms(plain), 3), "fixed_ms": round(step_ms(fixed), 3)}
+        result |= timed(plain, fixed)
     (folder / f"{name}.json").write_text(json.dumps(result) + "\n")
     print(name, result, flush=True)
     if case.traced:

@@ -1,0 +1,132 @@
+"""What the host does between launches: environments, tokenizers, saving, compiling and allocating."""
+
+import itertools
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import torch
+from torch import nn
+from torch.utils.data import DataLoader
+
+from .case import DEVICE, case, encoder, large, mlp, randn, training
+
+
+def slow_cart_pole():
+    import gymnasium
+
+    def simulate(observation):
+        end = time.process_time() + 0.001
+        while time.process_time() < end:
+            pass
+        return observation
+
+    return gymnasium.wrappers.TransformObservation(gymnasium.make("CartPole-v1"), simulate, None)
+
+
+@case("host-work", "gymnasium.vector.AsyncVectorEnv", traced=False)
+def parallel_environments(fixed):
+    from gymnasium.vector import AsyncVectorEnv, SyncVectorEnv
+
+    environments, policy = (AsyncVectorEnv if fixed else SyncVectorEnv)([slow_cart_pole] * 4), mlp(4, 64, 2)
+    observations, _ = environments.reset(seed=0)
+
+    @torch.no_grad()
+    def step():
+        nonlocal observations
+        actions = policy(torch.from_numpy(observations).to(DEVICE)).argmax(1).cpu().numpy()
+        observations, *_ = environments.step(actions)
+        return observations
+
+    return step
+
+
+def tokenizing():
+    """Batches of texts, the function that tokenizes one, and a network for its result."""
+    from tokenizers import Tokenizer, models, pre_tokenizers
+
+    tokenizer = Tokenizer(models.WordLevel({f"w{number}": number for number in range(1000)}, "w0"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    texts = [" ".join(f"w{number}" for number in row) for row in torch.randint(1000, (256, 128)).tolist()]
+    model = nn.Sequential(nn.Embedding(1000, 128), encoder(128, 2)).to(DEVICE)
+    return texts, lambda batch: torch.tensor([own.ids for own in tokenizer.encode_batch(batch)]), model
+
+
+@case("host-work", "Tokenize or process the data once", traced=False)
+def tokenized_once(fixed):
+    texts, tokenize, model = tokenizing()
+    ids, starts = tokenize(texts), itertools.cycle(range(0, 256, 64))
+
+    def loss():
+        rows = slice(start := next(starts), start + 64)
+        return model((ids[rows] if fixed else tokenize(texts[rows])).to(DEVICE))[..., 0].square().mean()
+
+    return training(model.parameters(), loss)
+
+
+@case("host-work", "in the collate_fn of a DataLoader with workers", traced=False)
+def tokenized_in_workers(fixed):
+    texts, tokenize, model = tokenizing()
+    batches = iter(DataLoader(texts * 1000, 64, collate_fn=tokenize, num_workers=4 if fixed else 0))
+    update = training(model.parameters(), lambda: model(next(batches).to(DEVICE))[..., 0].square().mean())
+    # More updates than the workers hold batches ready.
+    return lambda: [update() for _ in range(24)][-1]
+
+
+def saving_step(save):
+    """Each step saves, and then trains for about as long as the writing takes."""
+    model, x = mlp(*[large(2048)] * 5), randn(large(4096), large(2048))
+    update, folder = training(model.parameters(), lambda: model(x).square().mean()), tempfile.TemporaryDirectory()
+
+    def step():
+        writing = save(model.state_dict(), folder.name)
+        losses = [update() for _ in range(16)]
+        if writing:
+            writing.result()
+        return losses[-1]
+
+    return step
+
+
+def save_now(state, folder):
+    torch.save(state, f"{folder}/model.pt")
+
+
+@case("blocking-save", '.to("cpu", copy=True)', traced=False)
+def saved_in_a_thread(fixed):
+    writer = ThreadPoolExecutor(1)
+
+    def save_later(state, folder):
+        return writer.submit(save_now, {name: tensor.to("cpu", copy=True) for name, tensor in state.items()}, folder)
+
+    return saving_step(save_later if fixed else save_now)
+
+
+@case("blocking-save", "torch.distributed.checkpoint.async_save()", traced=False)
+def saved_asynchronously(fixed):
+    from torch.distributed.checkpoint import async_save
+
+    return saving_step((lambda state, folder: async_save(state, checkpoint_id=folder)) if fixed else save_now)
+
+
+@case("recompilation", "dynamic=True", compiles=True, traced=False)
+def dynamic_shapes(fixed):
+    torch._dynamo.config.recompile_limit = 100
+    x, lengths = randn(1000, 64), itertools.count(100)
+    function = torch.compile(lambda x: x.sin() * 2, dynamic=True) if fixed else None
+    function = function or torch.compile(lambda x: x.sin() * 2, dynamic=False)
+    return lambda: function(x[: next(lengths)].clone())
+
+
+@case("allocation-churn", "Take torch.cuda.empty_cache() out of the loop")
+def kept_cache(fixed):
+    model, x = mlp(*[large(1024)] * 5), randn(large(8192), large(1024))
+    update = training(model.parameters(), lambda: model(x).square().mean())
+
+    def step():
+        loss = update()
+        if not fixed:
+            torch.cuda.empty_cache()
+        return loss
+
+    return step

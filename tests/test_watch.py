@@ -131,6 +131,27 @@ def test_a_rollout_and_its_updates_are_one_iteration(kinds_of):
     assert set(kinds["iteration"]["units"]) == {80}
 
 
+def test_an_epoch_of_two_batches_holds_the_train_steps(kinds_of):
+    kinds = kinds_of(
+        """
+        def train():
+            for batch in range(2):
+                work("loader"), work("model", 0.002), work("optimizer")
+        def evaluate():
+            for batch in range(3):
+                work("loader"), work("model", 0.002)
+        for epoch in range(8):
+            work()
+            train(), evaluate()
+        """
+    )
+    assert {name: kind["parent"] for name, kind in kinds.items()} == {
+        "epoch": None,
+        "train": "epoch",
+        "evaluate": "epoch",
+    }
+
+
 def test_a_trainers_loop_that_is_found_late_takes_the_updates_and_adds_up_its_batches(kinds_of):
     kinds = kinds_of(
         """

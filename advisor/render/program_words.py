@@ -66,6 +66,7 @@ NOT_STEPS = {
 _ONE_OF = {
     "micro-batch": "a micro-batch",
     "iteration": "an iteration",
+    "epoch": "an epoch",
     "generate": "a generation",
     "evaluate": "an evaluation step",
     **NOT_STEPS,

@@ -25,6 +25,7 @@ _PLURALS = {
     "generate": "generation",
     "micro-batch": "micro-batches",
     "iteration": "iterations",
+    "epoch": "epochs",
     "waiting for requests": "waiting for requests",
     "run": "work outside the loops",
 }

@@ -109,7 +109,9 @@ class _Tree:
         if any(child.prefill for child in self._children[loop]):
             return "generate"
         if "optimizer" in signs:
-            return "iteration"
+            with_a_model = [child for child in self._children[loop] if "model" in self._signs[child]]
+            is_epoch = bool(with_a_model) and all("loader" in self._signs[child] for child in with_a_model)
+            return "epoch" if is_epoch else "iteration"
         if "backward" in signs:
             return "micro-batch" if parent else "train"
         if _EVALUATES.search(loop.function) or (self._trains and loop.settings.get("training") is False):

@@ -320,11 +320,16 @@ class Tracker:
 
 
 def _forget_early_signs(training: Loop) -> None:
-    """A trainer's loop is found while it runs, and its steps until then were put down to the loop around it."""
+    """A trainer's loop is found while it runs, and its steps until then were put down to the loop around it.
+
+    If it has few batches, its second visit also began as a loop over micro-batches would, and passed its update on.
+    """
     for outer in training.ancestors():
         if not outer.passes:
             outer.signs -= {"optimizer", "backward", "model", "loader"}
             outer.queued_batches = 0
+        elif outer.updates == 1:
+            outer.signs.discard("optimizer")
 
 
 def _work_of(visit: Visit) -> Work | None:

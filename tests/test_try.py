@@ -135,6 +135,17 @@ def test_slow_steps_among_fast_ones_do_not_refute_an_edit(simulate, advisor):
     assert "one took 20 ms, and their mean is 400 ms" in " ".join(done.out.split())
 
 
+def test_one_disturbed_run_is_repeated(simulate, advisor):
+    effect = Effect(0.25, shortest_share=0.05)
+
+    def calm_down():
+        effect.speedup, effect.shortest_share = (2, 1) if "autocast" in simulation.log else (0.25, 0.05)
+        return 1
+
+    simulate(NETWORK, simulation := Simulation({"autocast": effect}, calm_down), "--only", "autocast")
+    assert verdicts(advisor) == {"autocast": "pays"}
+
+
 def test_steps_that_are_slow_for_some_shapes_only_do_not_refute_an_edit(simulate, advisor):
     simulate(
         NETWORK, Simulation({"autocast": Effect(0.8, shortest_share=0.5), "tf32": Effect(0.5, shortest_share=0.5)})
@@ -185,8 +196,9 @@ def test_an_edit_with_no_line_to_make_it_on_costs_no_run(simulate, advisor):
 def test_a_cheap_edit_is_tried_unasked_while_the_budget_allows(simulate, advisor):
     assert "where they apply" in simulate(NETWORK, Simulation({"fused-optimizer": Effect(1.4)})).out
     assert verdicts(advisor) == {"tf32": "no-gain", "autocast": "no-gain", "fused-optimizer": "pays"}
-    simulate(NETWORK, Simulation({"fused-optimizer": Effect(1.4), "tf32": Effect(2)}), "--budget", 70)
-    assert verdicts(advisor) == {"tf32": "pays", "autocast": "no-gain"}
+    done = simulate(NETWORK, Simulation({"fused-optimizer": Effect(1.4), "tf32": Effect(2)}), "--budget", 70)
+    assert verdicts(advisor) == {"tf32": "pays", "autocast": "no-gain", "fused-optimizer": "not-run"}
+    assert "Raise --budget" in done.err
 
 
 def test_no_diff_is_shown_unless_its_results_agreed(simulate, advisor):

@@ -20,7 +20,7 @@ from advisor.wording import plural, time
 
 _LEAST_TIMED = 2
 _CLEARLY_SHORTER = 0.8
-_TRAINING_KINDS = ("train", "iteration")
+_TRAINING_KINDS = ("train", "iteration", "epoch")
 
 
 class OutOfBudgetError(Exception):
@@ -87,11 +87,10 @@ class ProgramSearch:
         self._run_s = search.run_s
 
     def trials(self) -> list[Trial]:
-        """What has been measured so far. A guess that never ran is of no interest."""
+        """What has been measured so far. A guess that does not apply is of no interest."""
         trials = []
         for variant in self._variants:
-            has_run = variant.runs or (variant.failed and variant.failed.failure != "not-applicable")
-            if has_run or not variant.is_guess:
+            if variant.diff or not variant.is_guess:
                 trials.append(self._trial(variant))
         return trials
 
@@ -169,6 +168,9 @@ class ProgramSearch:
 
     def _run_edited(self, variant: Variant) -> None:
         outcome = self._run_once(variant)
+        # A library sets itself up again in every run, whereas a busy host seldom disturbs two.
+        if isinstance(outcome, TimedSteps) and _unsettled(outcome, self._plain.runs[0]):
+            outcome = self._run_once(variant)
         if isinstance(outcome, Failed):
             variant.failed = outcome
         elif isinstance(outcome, EndedEarly):
@@ -235,6 +237,8 @@ class ProgramSearch:
         self._variants = [variants.written(one, survey, search.sources, search.keeps_source) for one in proposals]
         self._decide([variant for variant in self._variants if not variant.failed])
         self._run_together(of_kernels)
+        if not all(variant.runs or variant.failed for variant in self._variants):
+            raise OutOfBudgetError
 
     def run_patch(self, patch: Variant) -> None:
         """Whatever it gains, it is run often enough to say how sure that is."""

@@ -107,6 +107,8 @@ class Proposer:
             self._add(reasons, finding.rule, finding.speedup)
         for name, experiment in self._experiments.items():
             guess = experiment.unprompted
+            if guess and experiment.partial:  # its own signs say whether it is the way to follow a rule
+                reasons.pop(name, None)
             if guess and (guess.family is None or _family_share(program, guess.family) >= guess.share):
                 reasons.setdefault(name, (None, None))
         return list(self._proposals(reasons, framework_of_run(self._run), program.facts, None))

@@ -91,6 +91,6 @@ class Session:
 
     def _on_enough(self) -> None:
         if steps := self._tools.options.steps:
-            self._tools.notes.say(f"The program was stopped early, by --steps {steps}.")
+            self._tools.notes.say(f"The program was stopped early, after at least {steps} steady steps.")
         self.end_recording(is_whole=False)
         self._tools.mailbox.announce_enough()

@@ -9,10 +9,8 @@ from pathlib import Path
 
 from advisor.errors import AdvisorError
 
-INSTALL = "In the project's folder, run: pip install '.[collect]'."
-INSTALL_CUPY = (
-    "In the project's folder, run: pip install '.[cuda13]' (or '.[cuda12]' if nvidia-smi or torch shows CUDA 12)."
-)
+INSTALL = "Run: pip install 'gpu-advisor[collect]'."
+INSTALL_CUPY = "Run: pip install 'gpu-advisor[cuda13]' (or [cuda12] if nvidia-smi or torch shows CUDA 12)."
 
 
 def _toolkits() -> list[Path]:

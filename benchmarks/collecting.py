@@ -3,7 +3,7 @@
 python -m benchmarks.collecting FOLDER 'FUNCTION SCRIPT ARGS'...
 
 FUNCTION is one that the script calls once in each step, such as torch.nn.functional.nll_loss. Each script runs twice,
-recorded and unprofiled. Both start up together, and then make the same steps in turns of a quarter of a second, since a
+recorded and unprofiled. Both start up together, and then make the same steps in turns of a fifth of a second, since a
 host's speed drifts. All else is stopped meanwhile, a loader's workers and the collector's own process too. FOLDER gets
 the run files, the logs, and plain.json with the unprofiled steps.
 
@@ -18,6 +18,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from multiprocessing import Pipe
 from pathlib import Path
@@ -25,7 +26,7 @@ from typing import NamedTuple
 
 from advisor import readers
 
-LONGEST_TURN_S, LONGEST_RECORDING_S, AFTER_S = 90, 40, 2.5
+LONGEST_TURN_S, LONGEST_RECORDING_S, AFTER_S = 60, 25, 2.5
 HEADING = "program                unprofiled ms  reported   watched     after   added s   file kB"
 
 
@@ -58,6 +59,8 @@ class Job:
 
     def answer(self):
         if not self.connection.poll(LONGEST_TURN_S):
+            self.signal(signal.SIGUSR1)  # its log then shows where it stands
+            time.sleep(0.5)
             raise TimeoutError
         answer = self.connection.recv()
         self.signal(signal.SIGSTOP)

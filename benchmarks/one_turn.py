@@ -5,17 +5,19 @@ Each call of FUNCTION ends a step. The script runs only in the turns that it is 
 
 import ast
 import ctypes
+import faulthandler
 import importlib
 import multiprocessing
 import os
 import runpy
+import signal
 import sys
 import time
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-TURN_S = 0.25
+TURN_S = 0.2
 
 
 def collector():
@@ -38,10 +40,24 @@ def paused():
     return schedule._tools.holder.paused() if (schedule := collector()) else nullcontext()
 
 
+def move_to_the_shared_cores():
+    """On a virtual machine each core's speed drifts by itself. The main thread stays free, as new ones must."""
+    cores = sorted(os.sched_getaffinity(0))
+    for thread in Path("/proc/self/task").iterdir():
+        with suppress(OSError):  # it has ended
+            if (thread / "comm").read_text().startswith("pt_autograd"):
+                os.sched_setaffinity(int(thread.name), cores[len(cores) // 2 :][:1])
+    os.sched_setaffinity(0, cores[-1:])
+    os.sched_setaffinity(0, cores)
+
+
 def next_turn(answer):
     with paused():
         connection.send(answer)
-        return connection.recv()
+        order = connection.recv()
+        if order != "start":
+            move_to_the_shared_cores()
+        return order
 
 
 def wait_for_gpu():
@@ -93,6 +109,7 @@ socket, step_function, *sys.argv = sys.argv[1:]
 connection, driver, script = Connection(int(socket)), ctypes.CDLL("libcuda.so.1"), Path(sys.argv[0]).absolute()
 sys.path[0] = str(script.parent)
 clock = turns()
+faulthandler.register(signal.SIGUSR1)
 with paused():
     statements = ast.parse(script.read_text()).body
     imports = [statement for statement in statements if isinstance(statement, ast.Import | ast.ImportFrom)]

@@ -33,8 +33,8 @@ load_kinds: [prefill, decode, mixed]
 flat_kinds: [decode]
 # A step stalls if it takes this many times its usual time.
 stall_ratio: 2
-# The collector samples the host every 10 ms. The waits vary, so the samples count as if they came this often.
-line_sample_ns: 11200000
+# The waits between the samples of the host vary, so this many of them count as one of an even series.
+line_sample_spread: 1.12
 # A line is named for a change of the step if its share moved by so many standard errors.
 line_errors: 2.3
 # Hosts differ if their speed or their cores differ by this factor.

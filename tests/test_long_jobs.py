@@ -10,7 +10,7 @@ needs_torch = pytest.mark.skipif(importlib.util.find_spec("torch") is None, reas
 JOB = """
     import os, sys, time
     total, steps = gpu.allocate(2 * 10**9), 0
-    vars(sys.modules["advisor.collect.watch.pace"]).update(_SAMPLED_NS=10**9, _TIMED_NS=10**9)  # a quicker test
+    vars(sys.modules["advisor.collect.watch.pace"]).update(_TIMED_NS=2 * 10**9)  # a quicker test
     while not os.path.exists("run.json"):
         gpu.launch("cupy_solve", 4000, total)
         gpu.synchronize()
@@ -92,7 +92,7 @@ def test_a_loop_that_runs_on_the_host_first_has_only_its_passes_on_the_gpu_as_st
 def test_an_opening_evaluation_keeps_its_times_when_the_loop_around_it_gets_a_window(standin):
     script = """
         def evaluate():
-            while not any(loop.sampled_steps for loop in sys.modules["advisor.marks"].listener.__self__.tracker.loops):
+            while not any(loop.steps for loop in sys.modules["advisor.marks"].listener.__self__.tracker.loops):
                 gpu.launch("cupy_check", 8000), gpu.synchronize()
         import sys
         for step in range(80):

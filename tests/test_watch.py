@@ -213,21 +213,6 @@ def test_a_loop_that_gives_the_gpu_nothing_is_no_step(kinds_of):
     assert outline(kinds_of(script)) == {"step": (None, 9)}
 
 
-def test_steps_that_were_sampled_often_are_timed_only_for_want_of_others(kinds_of):
-    script = """
-        import time
-        for loop in range(20):
-            watcher.tracker.quiet_since = watcher.tracker.quiet_since or (loop == 9 and time.perf_counter_ns()) or None
-            work()
-        watcher.tracker.quiet_since = None
-        for loop in range(20):
-            watcher.tracker.quiet_since = watcher.tracker.quiet_since or (loop == 17 and time.perf_counter_ns()) or None
-            work()
-        """
-    first, second = kinds_of(script).values()
-    assert 0 < first["timed"] <= 10 and second["timed"] > 2
-
-
 def test_a_fork_leaves_the_watch(kinds_of):
     script = """
         import os, warnings, advisor.marks

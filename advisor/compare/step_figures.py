@@ -166,7 +166,7 @@ def _add_lines(step: Step, costs: Sequence[Costs], factor: float) -> None:
         times.append([(key, factor * line.time_ns) for key, line in known])
         idle_times.append([(key, factor * (line.idle_ns or 0)) for key, line in known])
     step.lines, step.idle_lines = _means(times), _means(idle_times)
-    step.line_samples = round(sum(own.sampled_ns for own in costs) / review_knowledge().line_sample_ns)
+    step.line_samples = round(sum(own.line_samples for own in costs) / review_knowledge().line_sample_spread)
 
 
 def _main(program: ProgramReport) -> StepKindReport:

@@ -35,7 +35,7 @@ class ReviewKnowledge(Definition):
     load_kinds: list[str]
     flat_kinds: list[str]
     stall_ratio: float
-    line_sample_ns: float
+    line_sample_spread: float
     line_errors: float
     other_host_ratio: float
     other_host_slack: float

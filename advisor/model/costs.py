@@ -24,7 +24,7 @@ class Costs:
     traced: dict[str, list[StepCost]]
     timed: dict[str, list[StepCost]]  # those that our collector timed without tracing
     lines: list[HostLine]  # of the main kind
-    sampled_ns: float  # the time for which those were sampled
+    line_samples: float  # how many samples those rest on
     warm_up_steps: int
     host: Host | None
     is_watched: bool

@@ -108,6 +108,7 @@ class Watch(Stored):
     is_whole: bool = Field(description="False if the program went on, or was stopped, after the recording.")
     kinds: list[WatchedKind] = Field(description="A parent comes before its children.")
     samples: list[HostSample] = Field(default=[], description="Of undisturbed steps, and of start-up.")
+    sample_ns: PositiveFloat = Field(default=10e6, description="The mean wait between two samples of the steps.")
     process_cores: NonNegativeFloat | None = Field(default=None, description="The cores that the process kept busy.")
     worker_cores: NonNegativeFloat | None = Field(default=None, description="The same for its child processes.")
     loaders: list[Loader] = []

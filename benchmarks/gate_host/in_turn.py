@@ -35,7 +35,7 @@ def stop_tracing_in_turn(schedule, loop):
 
 
 Schedule._begin_window, Schedule._stop_tracing = begin_window_in_turn, stop_tracing_in_turn
-pace._LEAST_SAMPLED_NS = pace._SAMPLED_NS  # so that --steps samples the lines for as long as a default recording
+pace._LEAST_TIMED_NS = pace._TIMED_NS  # so that --steps samples the lines for as long as a default recording
 try:
     runpy.run_path(str(Path(sys.argv[0]).absolute()), run_name="__main__")
 finally:

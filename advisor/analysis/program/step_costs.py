@@ -49,11 +49,12 @@ def step_costs(known: Recording) -> Costs | None:
     watch = known.run.watch
     kinds = [kind for outer in known.kinds.outer for kind in outer.family() if kind.repeats]
     threads_of = _threads_by_operation(known.events)
+    sampled_ns = sum(sample.time_ns for sample in samples_of(known.main, known.run))
     return Costs(
         traced={kind.name: _traced(known.events, kind, threads_of) for kind in kinds},
         timed={kind.name: _timed(kind) for kind in kinds},
         lines=host_lines(known.events, known.main),
-        sampled_ns=sum(sample.time_ns for sample in samples_of(known.main, known.run)),
+        line_samples=sampled_ns / watch.sample_ns if watch else 0,
         warm_up_steps=sum(step.start < first_start for step in known.kinds.passes),
         host=known.run.host,
         is_watched=known.main.watched is not None,

@@ -6,7 +6,6 @@ traced in detail. Then CUPTI is taken off, and the steps are timed. Another loop
 
 import gc
 import threading
-import time
 from collections.abc import Callable, Hashable
 
 from advisor.collect import journal as entry
@@ -14,46 +13,28 @@ from advisor.collect.agent.attachment import Attachment
 from advisor.collect.agent.listener import Listener
 from advisor.collect.agent.loop_walk import LoopWalk, StepLaunch
 from advisor.collect.agent.sampling_switch import SamplingSwitch
+from advisor.collect.agent.step_records import StepRecords
 from advisor.collect.agent.steps import LaunchLoop, StepFinder
 from advisor.collect.agent.tools import Tools
 from advisor.collect.agent.window import Window
 from advisor.collect.cuda.cupti import CuptiError
 from advisor.collect.hooks import pytorch
+from advisor.collect.passes.budget import TracingCharge
 from advisor.collect.watch.kinds import kinds_among
 from advisor.collect.watch.loops import Loop
 from advisor.collect.watch.pace import Pace
-from advisor.collect.watch.summary import summary_of
+from advisor.collect.watch.subjects import STEADY_S, forget_warm_up, is_worth_a_window
 from advisor.collect.watch.watcher import Watcher
 
-# How long a loop must have been steady. One inside another waits longer, since that one may turn out to be the step.
-_STEADY_S, _STEADY_INSIDE_S, _STEADY_ENOUGH_S = 0.2, 0.6, 3.0
-# The same where only launches show a Python program's loop, and before --steps ends one: it may be a model's layers.
+# A loop that has run so long is steady, even if it still brings new kernels.
+_STEADY_ENOUGH_S = 3.0
+# How long launches must repeat to be a Python program's loop, and before --steps ends it: it may be a model's layers.
 _STEADY_LAUNCHES_S = 1.0
 _LOOK_EVERY_NS = 50_000_000
 _MOST_WINDOWS = 6
 _MOST_TRACED_LAUNCHES = 200_000
 # The passes for counters take about 16 steps. With longer steps they wait until the steps are timed.
 _LONGEST_STEP_COUNTED_FIRST_S = 0.1
-_LONGEST_STEP_AROUND_A_WINDOW_NS = 2_000_000_000
-_LONGEST_ACCUMULATION_S = 20
-_SHARE_FOR_SUMMARIES = 0.002
-# What a traced launch added to PyTorch programs on an H200's host, its window included. So that recording stays within
-# 8 s, the counters' budget pays for a part of that.
-_TORCH_LAUNCH_S, _FREE_TRACING_S, _MOST_CHARGED_S = 100e-6, 2.0, 3.5
-
-
-def _is_long(loop: Loop) -> bool:
-    """Too long to trace, where the steps in it can stand for it."""
-    return loop.mean_ns > _LONGEST_STEP_AROUND_A_WINDOW_NS and "optimizer" not in loop.signs
-
-
-def _forget_warm_up(subject: Loop, loops: list[Loop]) -> None:
-    """A kind that only interrupts this loop, as an evaluation does, keeps what was timed after its own window."""
-    kinds = kinds_among(loops)
-    timed_apart = [kind.loop for kind in kinds if kind.beside and kind.beside.loop is subject and kind.loop.has_window]
-    for loop in loops:
-        if loop.is_within(subject) and not any(map(loop.is_within, timed_apart)):
-            loop.forget_times()
 
 
 class Schedule:
@@ -77,11 +58,9 @@ class Schedule:
         self._windows_left = _MOST_WINDOWS
         self._tried_in_vain: set[Loop] = set()
         self._operators: pytorch.OperatorRecorder | None = None
-        self._launches = 0
-        self._launches_by: dict[Loop, int] = {}
+        self._records = StepRecords(tools, self.listener, self._windows.get)
+        self._charge = TracingCharge(tools.steps_budget)
         self._has_launch_steps = False
-        self._next_summary_s = self._charged_s = 0.0
-        self._left_out: tuple[Loop, int] | None = None
 
     def start(self, midway: bool) -> None:
         self._attachment.attach(midway)
@@ -97,9 +76,9 @@ class Schedule:
             self._is_closed = True
             self._tools.streams.stop_asking()
             self._end_window()
-            self._write_left_out()
-            self._write_summary(is_whole)
+            self._records.write_left_out()
             if self._watcher:
+                self._records.write_summary(self._watcher, is_whole)
                 self._watcher.stop()
             self._attachment.detach(is_whole or self._tools.is_alone(), not is_whole and self._may_unload())
             self._attachment.account_for_gap()
@@ -115,18 +94,16 @@ class Schedule:
                 with self._tools.holder.gate:
                     self.listener.write_calls()
                     self._tools.tracer.flush()
-            if self._window is None and time.monotonic() >= self._next_summary_s:
-                began_s = time.thread_time()
-                self._write_summary(is_whole=True)  # for a program that ends abruptly
-                self._next_summary_s = time.monotonic() + (time.thread_time() - began_s) / _SHARE_FOR_SUMMARIES
-            is_long = self._launches > _MOST_TRACED_LAUNCHES and self._attachment.is_on
+            if self._window is None and self._watcher:
+                self._records.write_summary_now_and_then(self._watcher)
+            is_long = self._records.launches > _MOST_TRACED_LAUNCHES and self._attachment.is_on
             if self._window is None and (self._has_launch_steps or (is_long and self._leaves_early())):
                 self._on_enough()
 
     # What the listener tells, with the gate held.
 
     def on_launch(self, launch: StepLaunch, context: int) -> None:
-        self._launches += 1
+        self._records.launches += 1
         if self._watcher:
             self._watcher.tracker.note("gpu")
         if launch.is_autotuners:
@@ -165,7 +142,7 @@ class Schedule:
         if self._watcher and self._watcher.is_in_a_loop:
             return
         if self._window is None and self._has_windows and self._windows_left and found.anchor not in self._windows:
-            is_steady = found.seconds >= (_STEADY_LAUNCHES_S if self._watcher else _STEADY_S)
+            is_steady = found.seconds >= (_STEADY_LAUNCHES_S if self._watcher else STEADY_S)
             if is_steady and not any(window.holds(found.anchor) for window in self._windows.values()):
                 self._begin_window(found.anchor, found.seconds / found.passes, warms_up=False)
         wanted = self._tools.options.steps
@@ -174,8 +151,9 @@ class Schedule:
     # What the watch tells, on the main thread.
 
     def on_step(self, loop: Loop, start: int | None, end: int) -> None:
-        if self._attachment.is_on:
-            self._write_step(loop, start, end)
+        if self._attachment.is_on and self._records.has_launched(loop) and start and not self._walk.is_hidden:
+            is_early = not self._windows and self._window is None
+            self._records.write_step(loop, start, end, self._window, is_early)
         if self._window is None and end < loop.next_look:
             return
         loop.next_look = end + _LOOK_EVERY_NS
@@ -193,27 +171,16 @@ class Schedule:
             if self._is_closed or self.listener.captures or not isinstance(self._subject, Loop):
                 return
             self._end_window()
-            if self._windows_left and self._launches < _MOST_TRACED_LAUNCHES:
+            if self._windows_left and self._records.launches < _MOST_TRACED_LAUNCHES:
                 self._trace_again()
 
     def _on_batch(self, name: str, start: int, end: int) -> None:
         if self._attachment.is_on and not self._walk.is_hidden:
-            offset = self._tools.cupti.clock_offset
-            self._tools.journal.write(entry.HostRange(name, start + offset, end + offset))
+            self._records.write_range(name, start, end)
 
     def _on_failure(self, error: Exception) -> None:
         text = f"Part of the run was not recorded ({type(error).__name__}: {error})."
         self._tools.notes.say(text, "cut-short")
-
-    def _write_step(self, loop: Loop, start: int | None, end: int) -> None:
-        has_launched, self._launches_by[loop] = self._launches > self._launches_by.get(loop, 0), self._launches
-        window, offset = self._window, self._tools.cupti.clock_offset
-        if start is None or not has_launched or self._walk.is_hidden:
-            return
-        in_window = bool(window and window.is_recording and start + offset >= (window.began or 0))
-        loop.is_traced |= in_window
-        if in_window or (loop.passes > 1 and not self._windows and window is None):
-            self.listener.steps.append(entry.TracedStep(loop.number, start + offset, end + offset, in_window))
 
     def _attend_window(self, loop: Loop) -> bool:
         """Whether it is over."""
@@ -226,8 +193,7 @@ class Schedule:
 
     def _look_at(self, loop: Loop) -> None:
         assert self._watcher and self._pace
-        windowed = [one for one in (loop, *loop.ancestors()) if one.has_window]
-        if self._wants_window(loop, is_covered=bool(windowed)):
+        if self._wants_window(loop):
             was_off = not self._attachment.is_on
             if self._trace_again():
                 with self._tools.holder.gate:
@@ -237,9 +203,7 @@ class Schedule:
             self._stop_tracing(loop)
         elif not self._attachment.is_on:
             self._pace.time_if_settled()
-            is_outermost = bool(windowed) and loop is windowed[-1]
-            if is_outermost or not windowed:
-                self._pace.quieten_if_sampled()
+            is_outermost = loop.has_window and not any(outer.has_window for outer in loop.ancestors())
             if is_outermost and self._pace.has_enough(loop, is_traced=False):
                 self._finish_with(loop)
         elif self._tools.options.steps and not self._may_detach():
@@ -253,26 +217,17 @@ class Schedule:
         assert self._watcher
         return any(kind.loop is loop for kind in kinds_among(self._watcher.tracker.loops))
 
-    def _wants_window(self, loop: Loop, is_covered: bool) -> bool:
+    def _wants_window(self, loop: Loop) -> bool:
         assert self._watcher and self._pace
         if loop in self._windows or not (self._has_windows and self._windows_left):
             return False
         steady_s = loop.steady_ns / 1e9
         if self._attachment.is_on and steady_s < _STEADY_ENOUGH_S:
             steady_s = min(steady_s, self._finder.steady_s(self._tools.holder.running_s()))
-        if steady_s < (_STEADY_INSIDE_S if loop.parent else _STEADY_S) or (is_covered and loop.is_traced):
-            return False
-        loops = self._watcher.tracker.loops
-        if _is_long(loop) and any(other.has_window and other.is_within(loop) for other in loops):
-            return False
-        if "backward" in loop.signs and self._pace.awaits_training(loop) and steady_s < _LONGEST_ACCUMULATION_S:
-            return False
-        kind = next((kind for kind in kinds_among(loops) if kind.loop is loop), None)
-        # The window of the step around it will hold it.
-        return kind is not None and (kind.parent is None or is_covered or _is_long(kind.parent.loop))
+        return is_worth_a_window(loop, self._watcher.tracker.loops, steady_s, self._pace.awaits_training(loop))
 
     def _has_traced_enough(self) -> bool:
-        return bool(self._windows) and (not self._windows_left or self._launches > _MOST_TRACED_LAUNCHES)
+        return bool(self._windows) and (not self._windows_left or self._records.launches > _MOST_TRACED_LAUNCHES)
 
     def _may_detach(self) -> bool:
         """A region or a kernel that the user has chosen may come at any time."""
@@ -303,7 +258,7 @@ class Schedule:
         self._windows_left -= 1
         if self._watcher and isinstance(subject, Loop):
             self._watcher.tracker.is_starting = False
-            _forget_warm_up(subject, self._watcher.tracker.loops[:])
+            forget_warm_up(subject, self._watcher.tracker.loops[:])
             self._tools.memory.begin_history()
             if pytorch.is_available():
                 self._operators = pytorch.OperatorRecorder(self._tools, self._watcher.tracker, self.listener.describe)
@@ -318,9 +273,7 @@ class Schedule:
         if not window.is_tracing and isinstance(subject, Loop):
             self._tools.memory.end_history()
         if was_tracing and not window.is_tracing and self._operators:
-            owed_s = min(_MOST_CHARGED_S, max(0, self._launches * _TORCH_LAUNCH_S - _FREE_TRACING_S))
-            self._tools.steps_budget.spend(owed_s - self._charged_s)
-            self._charged_s = owed_s
+            self._charge.for_launches(self._records.launches)
         if was_tracing and not window.is_tracing and window.step and window.wants_counters():
             is_quick = window.step.seconds <= _LONGEST_STEP_COUNTED_FIRST_S or not self._may_detach()
             if not isinstance(subject, Loop) or (is_quick and self._pace and not self._pace.awaits_training(subject)):
@@ -359,7 +312,7 @@ class Schedule:
             return False
         self._tools.streams.stop_asking()
         self._pace.disturb()
-        self._write_left_out()
+        self._records.write_left_out()
         try:
             self._attachment.attach(midway=True)
         except CuptiError as error:
@@ -378,17 +331,6 @@ class Schedule:
         if gc.isenabled():  # or else what start-up and tracing have left could be collected in a timed step
             with self._tools.holder.paused():
                 gc.collect()
-        self._left_out = loop, loop.passes
+        self._records.begin_leaving_out(loop)
         self._tools.streams.start_asking()
         self._pace.leave_alone()
-
-    def _write_left_out(self) -> None:
-        if self._left_out:
-            (loop, passes), self._left_out = self._left_out, None
-            steps, window = loop.passes - passes, self._windows.get(loop)
-            self._tools.journal.write(entry.StepsLeftOut(steps, steps * window.kernels_ns if window else 0))
-
-    def _write_summary(self, is_whole: bool) -> None:
-        watcher = self._watcher
-        if watcher and (watcher.tracker.is_marked or any(loop.has_window for loop in watcher.tracker.loops[:])):
-            self._tools.journal.replace("watched", summary_of(watcher, is_whole))

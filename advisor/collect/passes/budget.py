@@ -4,6 +4,9 @@ import re
 import sys
 
 _BAR_WIDTH = 20
+# What a traced launch added to PyTorch programs on an H200's host, its window included.
+_TORCH_LAUNCH_S = 100e-6
+_FREE_TRACING_S, _MOST_CHARGED_S = 2.0, 3.5
 
 
 class Budget:
@@ -35,3 +38,16 @@ class Budget:
             printable = re.sub(r"[^\w :]", "?", doing)
             line = f"advisor [{bar}] {self.spent_s:.0f}/{self.limit_s:g} s  {printable}"
         print(f"\r\x1b[K{line}", end="", file=sys.__stderr__, flush=True)
+
+
+class TracingCharge:
+    """So that recording a PyTorch program stays within 8 s, the counters' budget pays for a part of the tracing."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._charged_s = 0.0
+
+    def for_launches(self, traced_so_far: int) -> None:
+        owed_s = min(_MOST_CHARGED_S, max(0, traced_so_far * _TORCH_LAUNCH_S - _FREE_TRACING_S))
+        self._budget.spend(owed_s - self._charged_s)
+        self._charged_s = owed_s

@@ -68,7 +68,7 @@ class _Tree:
 
     def _only_arranges(self, loop: Loop) -> bool:
         """As a loop over epochs does."""
-        is_measured = loop.steps or loop.sampled_steps or loop.is_traced or loop.name
+        is_measured = loop.steps or loop.is_traced or loop.name
         if not loop.passes or (self._only_measured and not is_measured):
             return True
         if loop.name or loop.has_window or "optimizer" in loop.signs:

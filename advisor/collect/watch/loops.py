@@ -55,8 +55,7 @@ class Loop:
     signs: set[Sign] = field(default_factory=set)  # seen in it, and outside its inner loops
     warm_at_ns: int = 0
     spent_before_ns: "dict[Loop, int]" = field(default_factory=dict)
-    sampled_steps: list[Step] = field(default_factory=list)  # while the stack was sampled often, which slows them
-    steps: list[Step] = field(default_factory=list)  # afterwards
+    steps: list[Step] = field(default_factory=list)
     timed_ns: int = 0
     samples: Counter[Spot] = field(default_factory=Counter)
     queued_batches: int = 0
@@ -79,9 +78,4 @@ class Loop:
         return self is other or other in self.ancestors()
 
     def forget_times(self) -> None:
-        self.sampled_steps, self.steps, self.timed_ns, self.samples = [], [], 0, Counter()
-
-    def best_steps(self) -> list[Step]:
-        """A loop that ended soon has little but its sampled steps."""
-        steps, sampled_steps = self.steps[:], self.sampled_steps[:]
-        return steps if 2 * len(steps) >= len(sampled_steps) else sampled_steps + steps
+        self.steps, self.timed_ns, self.samples = [], 0, Counter()

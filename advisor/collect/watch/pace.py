@@ -8,8 +8,7 @@ from advisor.collect.watch.watcher import Watcher
 _SECOND = 1_000_000_000
 # After a pause the host runs ahead until the GPU's queue is full again, and a loader has batches in store.
 _SETTLING_NS, _LONGEST_SETTLING_NS = 0.3 * _SECOND, 5 * _SECOND
-_TIMED_NS, _LEAST_TIMED_NS, _LONGEST_TIMED_NS = 3 * _SECOND, _SECOND, 30 * _SECOND
-_SAMPLED_NS, _LEAST_SAMPLED_NS = 2 * _SECOND, _SECOND
+_TIMED_NS, _LEAST_TIMED_NS, _LONGEST_TIMED_NS = 5 * _SECOND, 2 * _SECOND, 30 * _SECOND
 _TIMED_STEPS, _LEAST_TIMED_STEPS = 5, 2
 _MOST_MICRO_BATCHES = 64
 _QUEUES_TO_SETTLE, _QUEUES_TO_TIME = 2, 4
@@ -42,14 +41,6 @@ class Pace:
             if passes < _QUEUES_TO_SETTLE * visit.loop.queued_batches and waited_ns < _LONGEST_SETTLING_NS:
                 return
         self._watcher.start_timing()
-
-    def quieten_if_sampled(self) -> None:
-        """Call it between two whole steps, so that all their parts have been sampled alike."""
-        tracker, now = self._watcher.tracker, time.perf_counter_ns()
-        if tracker.timing_since is None or tracker.quiet_since is not None:
-            return
-        if now - tracker.timing_since >= (_LEAST_SAMPLED_NS if self._steps else _SAMPLED_NS):
-            tracker.quiet_since = now
 
     def awaits_training(self, loop: Loop) -> bool:
         """Whether the loop only precedes or interrupts training, as an evaluation does, and so is not the main one."""

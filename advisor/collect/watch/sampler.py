@@ -1,4 +1,4 @@
-"""Looks at the main thread about a hundred times a second, and more rarely while its steps are timed."""
+"""Looks at the main thread about fifty times a second while its steps are timed, and more often before."""
 
 import gc
 import os
@@ -14,10 +14,12 @@ from advisor.collect.watch.stacks import Frame, Place, StackReader, stack_of
 from advisor.collect.watch.threads import QuickTurns, cpu_ns
 from advisor.collect.watch.tracker import Tracker
 
-# The waits vary, or the samples could fall in step with the program.
-_SHORTEST_WAIT_S, _LONGEST_WAIT_S = 0.004, 0.016
-# At the full rate, taking Python's lock slowed steps that the host limits by about 8%, on a virtual machine.
-_RARER_WHEN_QUIET = 10
+# A sample takes about 0.25 ms of the main thread's time on a virtual machine, which is about 1% of the timed steps.
+TIMED_WAIT_NS = 20_000_000
+# Until then, a loop should be found as soon as it begins.
+_EARLY_WAIT_NS = 10_000_000
+# The waits vary by this share, or the samples could fall in step with the program.
+_JITTER = 0.6
 _THROUGHOUT = 0.95
 GARBAGE_COLLECTION = "garbage collection"
 
@@ -50,11 +52,10 @@ class Sampler:
             self._status = os.open(f"/proc/self/task/{self._main.native_id}/stat", os.O_RDONLY)
         gc.callbacks.append(self._on_collection)
         try:
-            rarer = 1
             while not stopping.is_set():
-                self._sample(rarer)
-                rarer = 1 if self._tracker.quiet_since is None else _RARER_WHEN_QUIET
-                time.sleep(rarer * self._random.uniform(_SHORTEST_WAIT_S, _LONGEST_WAIT_S))
+                self._sample()
+                wait_ns = _EARLY_WAIT_NS if self._tracker.timing_since is None else TIMED_WAIT_NS
+                time.sleep(wait_ns / 1e9 * self._random.uniform(1 - _JITTER, 1 + _JITTER))
         finally:
             self.close()
 
@@ -82,11 +83,8 @@ class Sampler:
         visits = self._tracker.visits[-1:]
         return self._reader.place(stack, visits[0].frame if visits else None)
 
-    def _sample(self, rarer: int) -> None:
-        """A native call that keeps Python's lock is seen as it ends, so a sample stands for the time since the last.
-
-        One that is so many times `rarer` weighs no more for that, or a few of them would outweigh all the others.
-        """
+    def _sample(self) -> None:
+        """A native call that keeps Python's lock is seen as it ends, so a sample stands for the time since the last."""
         now, place = self._tracker.running_ns, self._place()
         time_ns, self._last = max(0, now - self._last), now
         collected_ns, self._collected_ns = min(self._collected_ns, time_ns), 0
@@ -102,10 +100,10 @@ class Sampler:
             self._tracker.note("gpu")
         state = self._state(place, is_idle, ran_throughout)
         spot = Spot(place.site, place.function, state, "loader" in place.signs, is_idle)
-        self._tracker.add_sample(spot, (time_ns - collected_ns) // rarer)
+        self._tracker.add_sample(spot, time_ns - collected_ns)
         if collected_ns:
             collecting = spot._replace(function=GARBAGE_COLLECTION, state="computing")
-            self._tracker.add_sample(collecting, collected_ns // rarer)
+            self._tracker.add_sample(collecting, collected_ns)
 
     def _thread_state(self) -> bytes:
         """Reading it hands Python's lock over, so a thread that only waited for us runs, or has gone on to a wait."""

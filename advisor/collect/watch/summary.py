@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from advisor.collect.watch.kinds import Kind, kinds_among
 from advisor.collect.watch.loops import Loop, Spot, Step
+from advisor.collect.watch.sampler import TIMED_WAIT_NS
 from advisor.collect.watch.watcher import Watcher
 
 _MOST_DURATIONS = 1000
@@ -36,7 +37,7 @@ def whole_periods(steps: Sequence[Step]) -> Sequence[Step]:
 def _own_steps(kind: Kind, kinds: list[Kind]) -> Sequence[Step]:
     """Without the time of the kinds that interrupt it."""
     others = [other.loop for other in kinds if other.beside is kind]
-    steps = kind.loop.best_steps()
+    steps = kind.loop.steps[:]
     for index, step in enumerate(steps):
         if step.inner_ns and others:
             others_ns = sum(step.inner_ns.get(other, 0) for other in others)
@@ -90,7 +91,7 @@ def summary_of(watcher: Watcher, is_whole: bool) -> Watched:
         if name := name_of(loop):
             samples[name].update(dict(loop.samples))
     process_cores, worker_cores = watcher.cores.busy()
-    fields = {"startup_ns": _startup_ns(kinds, tracker.running_ns), "is_whole": is_whole}
+    fields = {"startup_ns": _startup_ns(kinds, tracker.running_ns), "is_whole": is_whole, "sample_ns": TIMED_WAIT_NS}
     fields |= {"process_cores": process_cores, "worker_cores": worker_cores}  # type: ignore[dict-item]
     loaders = [{**loader, "kind": name_of(loop)} for loop, loader in list(watcher.hooks.loaders.values())]
     optimizers = list(watcher.hooks.optimizers.values())

@@ -94,7 +94,6 @@ class Tracker:
         self.loops: list[Loop] = []
         self.visits: list[Visit] = []
         self.timing_since: int | None = None
-        self.quiet_since: int | None = None  # when the stack began to be sampled rarely
         self.startup_samples: Counter[Spot] = Counter()
         self.is_starting = True
 
@@ -304,31 +303,30 @@ class Tracker:
             if visit.inner_ns:
                 loop.inner_ns.update(visit.inner_ns)
             if self.timing_since is not None and start >= self.timing_since:
-                self._keep(loop, start, Step(time_ns, work, visit.inner_ns), samples)
+                _keep(loop, Step(time_ns, work, visit.inner_ns), samples)
         loop.passes += 1
         self._observer.on_step(loop, start, end)
 
-    def _keep(self, loop: Loop, start: int, step: Step, samples: list[tuple[Spot, int]]) -> None:
-        is_quiet = self.quiet_since is not None and start >= self.quiet_since
-        steps = loop.steps if is_quiet else loop.sampled_steps
-        if len(steps) < _MOST_STEPS:
-            steps.append(step)
-        if is_quiet:
-            loop.timed_ns += step.time_ns
-        for spot, sampled_ns in samples:
-            loop.samples[spot] += sampled_ns
+
+def _keep(loop: Loop, step: Step, samples: list[tuple[Spot, int]]) -> None:
+    if len(loop.steps) < _MOST_STEPS:
+        loop.steps.append(step)
+    loop.timed_ns += step.time_ns
+    for spot, sampled_ns in samples:
+        loop.samples[spot] += sampled_ns
 
 
 def _forget_early_signs(training: Loop) -> None:
     """A trainer's loop is found while it runs, and its steps until then were put down to the loop around it.
 
     If it has few batches, its second visit also began as a loop over micro-batches would, and passed its update on.
+    An outer loop that has updates of its own goes on having them.
     """
     for outer in training.ancestors():
         if not outer.passes:
             outer.signs -= {"optimizer", "backward", "model", "loader"}
             outer.queued_batches = 0
-        elif outer.updates == 1:
+        elif outer.updates == 1 or outer.passes > (outer.updated_in or 0) + 1:
             outer.signs.discard("optimizer")
 
 

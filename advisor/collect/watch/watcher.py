@@ -70,7 +70,7 @@ class Watcher:
         self.tracker.timing_since = time.perf_counter_ns()
 
     def stop_timing(self) -> None:
-        self.tracker.timing_since = self.tracker.quiet_since = None
+        self.tracker.timing_since = None
         self.cores.stop()
 
     def drop_parts_of(self, step: Loop) -> None:

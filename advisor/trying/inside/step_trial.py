@@ -156,7 +156,6 @@ class StepTrial:
         self._passes_before, self._updates_before = self._passes, self._torch.updates
         gpu.synchronize()
         self._watcher.start_timing()
-        self._watcher.tracker.quiet_since = self._watcher.tracker.timing_since  # frequent samples would slow the steps
 
     def _note_samples(self, loop: Loop, survey: Survey) -> None:
         times: Counter[str] = Counter()

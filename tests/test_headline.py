@@ -123,7 +123,7 @@ def test_every_cause_of_idle_time_has_words(report, activity):
 
 def test_a_line_that_carries_little_of_a_gain_says_so(report):
     report.do_first.actions[0].finding.lines = [Location(file="train.py", line=9, text="step()", share=30)]
-    assert "and 70% elsewhere; the gain is for all of it" in text.render(document(report))
+    assert "and 70% on other lines; the gain needs the edit there too" in text.render(document(report))
 
 
 def test_a_larger_batch_is_said_to_speed_up_a_token_and_not_a_step(report):

@@ -82,7 +82,7 @@ def test_an_address_unfolds_the_table_and_a_sort_keeps_the_details_with_their_ro
     address = last.get_attribute("id")
     page.evaluate(f"location.hash = '{address}'")
     expect(page.locator(f"#{address} .opened")).to_be_in_viewport()
-    page.locator("#operators").get_by_role("button", name="A step").click()
+    page.locator("#operators").get_by_role("button", name="Per step").click()
     expect(page.locator("#operators .sortable > tbody").first).to_have_id(address)
 
 

@@ -116,7 +116,8 @@ def call_of(finding: Finding) -> str:
     shapes = " ".join(str(shape) for shape in finding.call.shapes[:3])
     module = f" in {module_name(finding.call.module)}" if finding.call.module else ""
     operator = _AS_WRITTEN.get(finding.call.operator, finding.call.operator)
-    return f"mostly in {operator} {shapes}".strip() + module
+    lead = "its slowest library call is" if finding.call.is_function else "most of all in"
+    return f"{lead} {operator} {shapes}".strip() + module
 
 
 def module_name(path: str) -> str:
@@ -247,6 +248,8 @@ def batches(finding: Finding) -> str:
     """What each larger batch would give. Empty where there is no choice."""
     if len(finding.batches) < 2:
         return ""
-    gains = [f"{batch.factor}x gives {times(batch.speedup)}" for batch in finding.batches]
+    first, *larger = finding.batches
+    gains = [f"A batch {first.factor}x as large gives {times(first.speedup)}"]
+    gains += [f"{batch.factor}x gives {times(batch.speedup)}" for batch in larger]
     levels_off = finding.batches[-1].speedup < _LEVEL * finding.batches[-2].speedup
-    return f" A batch larger by {', '.join(gains)}{', where it levels off' if levels_off else ''}."
+    return f" {', '.join(gains)}{', where it levels off' if levels_off else ''}."

@@ -37,7 +37,7 @@ def _places(view: View, finding: Finding, of_program: bool) -> list[Place]:
     places = [place(line, of_program or len(finding.lines) > 1) for line in lines]
     shown_pct = sum(line.share or 100 for line in lines)
     if of_program and lines and shown_pct < _WHOLE_PCT and finding.severity == "warning":
-        places.append(Place(f"and {percent(100 - shown_pct)} elsewhere; the gain is for all of it"))
+        places.append(Place(f"and {percent(100 - shown_pct)} on other lines; the gain needs the edit there too"))
     if finding.call and (finding.call.is_function or not (lines and lines[0].text)):
         total = view.totals.operator_named(finding.call.operator)
         places.append(Place(Span(program_words.call_of(finding), link=total.address if total else None)))

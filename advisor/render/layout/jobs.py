@@ -66,7 +66,7 @@ def ranks(view: View) -> Iterator[Section]:
     columns = [
         Column("Rank", names_the_row=True),
         Column(page_only=True),
-        Column("A step" if program.step else "Time", True, "As recorded."),
+        Column("Per step" if program.step else "Time", True, "As recorded."),
         Column("Compute", True),
         Column("Communication", True, "While no other kernel runs. The rank with the least arrives last."),
         Column("Idle", True),

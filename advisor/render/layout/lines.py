@@ -45,7 +45,7 @@ def _doing(part: HostPart) -> str:
     if part.function == BACKWARD and part.state not in _WAITS_FOR:
         return "its backward pass"
     if part.state in _WAITS_FOR or part.function is None:
-        return _WAITS_FOR.get(part.state, "its own code")
+        return _WAITS_FOR.get(part.state, "the line itself")
     package, _, name = part.function.partition(".")
     return cut(f"{name} ({package})" if name and part.function != LOADER else part.function, 48)
 
@@ -85,7 +85,7 @@ def python_lines(view: View) -> Iterator[Section]:
     notable = sum((host.time_ns if host.idle_ns is None else host.idle_ns) >= least_ns / 10 for host in host_lines)
     if not (notable or view.verbose):
         return
-    columns = [Column("Line"), Column("A step", True), Column("GPU idle", True), Column("Meanwhile")]
+    columns = [Column("Line"), Column("Per step", True), Column("GPU idle", True), Column("Mostly")]
     yield Section("Python lines", [Table(columns, rows, first=min(notable, _FIRST_ROWS)), _cores(view)], name="Lines")
 
 

@@ -82,7 +82,7 @@ def _columns(view: View, kind: str) -> list[Column]:
     return [
         Column(kind.capitalize()),
         Column("Calls", True, f"Calls that launched work on the GPU{per}.", page_only=True),
-        Column("A step" if view.step else "Time", True, f"The time of its kernels and copies{per}."),
+        Column("Per step" if view.step else "Time", True, f"The time of its kernels and copies{per}."),
         Column("Share", True, f"Its share of all the GPU's work{per}."),
         Column(page_only=True),
         Column(

@@ -37,11 +37,11 @@ def serving(view: View) -> Iterator[Section]:
         Column("Batch", True, "The requests in the mean step."),
         Column("Tokens", True),
         Column("Tokens/s", True),
-        Column("A token", True, "From one token of a request to its next, while no prefill comes between."),
+        Column("Per token", True, "From one token of a request to its next, while no prefill comes between."),
         Column("Gap", True, "The GPU's idle time between two passes of the model."),
         Column(term("Speed of Light", "serving-steps"), True, "The least time over the step's time."),
         Column("Bound by"),
-        Column("Least", True, "To read the weights and the cache once, or to do the arithmetic."),
+        Column("Least time", True, "To read the weights and the cache once, or to do the arithmetic."),
         Column("In graphs", True, "Of its kernels."),
     ]
     blocks: list[Block] = [Table(columns, [_row(view, kind) for kind in served.kinds])]

@@ -183,7 +183,7 @@ def kinds(view: View) -> Iterator[Section]:
         Column("Kind", hint="A kind that is set in under another is a part of it."),
         Column("Share", True, "Of the time after start-up."),
         Column("Count", True),
-        Column("Each", True, "The mean time, as recorded."),
+        Column("Mean time", True, "As recorded."),
         Column("On the GPU", True, "The time of its kernels."),
         Column("Work", hint="In the mean step."),
         Column("Rate, unprofiled" if is_slowed else "Rate"),

@@ -67,7 +67,7 @@ def test_commands_that_need_no_gpu_run_and_settings_load(page, advisor, readers_
 
 
 def test_the_examples_of_adding_things_work(tmp_path, monkeypatch):
-    page = ROOT / "docs/architecture.md"
+    page = ROOT / "docs/reference/extending.md"
     metrics, operators, devices = map(yaml.safe_load, blocks(page, "yaml"))
     (metric,), (device,) = metrics.values(), devices.values()
     assert OperatorModel.model_validate(operators[0]).family == "product"

@@ -14,5 +14,5 @@ def step(units: float | None = None, kind: str = "step") -> None:
     """
     if listener is not None:
         is_amount = isinstance(units, int | float) or hasattr(units, "__index__")
-        amount = float(units) if units is not None and is_amount else math.nan
+        amount = float(units) if units is not None and is_amount and not isinstance(units, bool) else math.nan
         listener(str(kind), amount if 0 <= amount < math.inf else None)

@@ -119,11 +119,29 @@ def test_thresholds_come_from_the_settings(advisor, tmp_path, name, prefix):
         ("[weights]\nmadd = 1", "'mad'"),
         ("[assume]\nsustained_dram = 80", "'sustained_dram_pct'"),
         ("disable = ", "not valid TOML"),
+        ("[prices]\nH100 = true", "'H100' is true, and must be a number"),
+        ("[assume]\nsustained_dram_pct = true", "must be a number"),
+        ("[weights]\nmad = false", "must be a number"),
+        ("[thresholds.bank-conflicts]\nleast_ratio = true", "must be a number"),
     ],
 )
 def test_faulty_settings_are_refused(advisor, tmp_path, text, words):
     (tmp_path / "advisor.toml").write_text(text)
     assert advisor("explain", SAMPLE).refused("advisor.toml", words)
+
+
+@pytest.mark.parametrize("policy", ["tolerance_pct = true", "limits = [{kernel = 'relax', tolerance_pct = true}]"])
+def test_a_flag_is_no_number_in_the_policy(advisor, tmp_path, policy):
+    (tmp_path / "advisor.toml").write_text(f"[check]\n{policy}")
+    assert advisor("check", SAMPLE, "--baseline", SAMPLE).refused("tolerance_pct", "is true, and must be a number")
+
+
+def test_a_flag_is_no_number_in_a_rule(advisor, tmp_path):
+    (tmp_path / "rules").mkdir()
+    (tmp_path / "rules/mine.yaml").write_text(
+        "id: mine\nwhen: duration_ns > least\nthresholds: {least: yes}\nsays: Long."
+    )
+    assert advisor("explain", SAMPLE, "--rules", "rules").refused("mine.yaml:3", "'least' is true")
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import BeforeValidator, Field, NonNegativeFloat, PositiveFloat, ValidationError, model_validator
 
 from advisor.errors import AdvisorError, first_problem, suggestion
+from advisor.knowledge.definition import Definition
 from advisor.model.review import STEP_TIME, WALL_TIME, Excess, Kind
-from advisor.model.stored import Stored
 from advisor.patterns import matches
 from advisor.wording import parse_size, parse_time
 
@@ -24,7 +24,7 @@ def storable(name: str) -> str:
     return name.encode(errors="replace").decode()
 
 
-class Scoped(Stored):
+class Scoped(Definition):
     """For the things of one kind whose name holds a pattern, or is exactly that text."""
 
     kernel: str | None = None
@@ -109,7 +109,7 @@ class Waivers:
                 yield waiver
 
 
-class Policy(Stored):
+class Policy(Definition):
     tolerance_pct: PositiveFloat = 2
     single_run_pct: PositiveFloat = 8
     wall_tolerance_pct: PositiveFloat = 10

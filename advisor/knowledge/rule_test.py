@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, model_validator
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, StrictBool, model_validator
 
 from advisor.knowledge.definition import Definition
 from advisor.model.step_report import Phase
@@ -68,7 +68,7 @@ class ExampleFailure(Definition):
 class RuleTest(Definition):
     name: str
     like: str | None = Field(default=None, description="An earlier test that this one changes.")
-    facts: dict[str, float] = {}
+    facts: dict[str, float | StrictBool] = {}
     calls: list[ExampleCall] = Field(default=[], max_length=50)
     also: list[ExampleCall] = Field(default=[], max_length=50, description="Calls after those of the earlier test.")
     blocks: list[ExampleBlock] = Field(default=[], max_length=20)

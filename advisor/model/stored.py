@@ -12,7 +12,7 @@ def whole_number(value: object) -> int | None:
     """A value that should be a count, from a file that may hold anything."""
     if isinstance(value, str) and value.isascii() and value.isdigit() and len(value) < 19:
         return int(value)
-    if isinstance(value, int | float) and 0 <= value < 2**62:
+    if isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < 2**62:
         return int(value)
     return None
 

@@ -70,6 +70,13 @@ def a_measured_step_sets_the_profilers_slowdown(module):
     assert step.before.time_ns == pytest.approx(1000, rel=0.002)
 
 
+def what_a_busy_gpu_leaves_of_a_measured_step_is_not_the_hosts(module):
+    for traced_host, timed in (700, 1080), (2100, 1000), (350, 2000):
+        kernel = launch(host=traced_host, gpu=1000)
+        step = simulated(module, ([kernel], 1), slowdown=1.3, timed=timed)
+        assert step.after({kernel.call: Change(gpu=0.01)}).time_ns == pytest.approx(traced_host / 3.5)
+
+
 def a_rare_step_counts_by_its_weight(module):
     usual, stalled = launch(host=100, gpu=10), launch(host=10_000, gpu=10)
     assert simulated(module, ([usual], 0.99), ([stalled], 0.01)).before.time_ns == pytest.approx(199)
@@ -92,6 +99,7 @@ CASES = [
     the_gpu_finishes_one_step_while_the_host_begins_the_next,
     a_profiler_slows_launches_and_not_the_programs_own_work,
     a_measured_step_sets_the_profilers_slowdown,
+    what_a_busy_gpu_leaves_of_a_measured_step_is_not_the_hosts,
     a_rare_step_counts_by_its_weight,
     a_graph_removes_only_the_launching,
     hidden_communication_limits_a_faster_step,

@@ -48,6 +48,11 @@ def test_where_the_host_is_the_limit_a_faster_card_buys_nothing_and_a_cheaper_on
     assert "The cheaper T4 would do as well" in text
 
 
+def test_a_gpu_that_is_busy_for_nine_tenths_of_the_step_gains_from_a_faster_card():
+    (faster,) = answer(GPT, on="B200")["scenarios"]
+    assert faster["limit"] != "host" and faster["speedup"] > 1.2
+
+
 def test_prices_give_the_cost_of_a_million_units(advisor, tmp_path):
     (tmp_path / "advisor.toml").write_text('[prices]\nH200 = 3.6\n"A100 80GB" = 1.8\n')
     said = json.loads(advisor("explain", GPT, "--on", "A100 80GB,L4", "--format", "json").out)["what_if"]

@@ -107,9 +107,12 @@ class _Predictor:
         for call, change in changes.items():
             if call.on_gpu:
                 times[self._limit_of(call, card)] += call.a_step * call.facts["call_ns"] * change.gpu
-        # The host is the limit where the GPU waits, and one twice as fast would gain little.
-        faster = self._kind.simulation.after(_scaled(changes, 0.5))
-        if outcome.gpu_ns < (self._kind.facts("busy_gpu_share") or 1) * outcome.time_ns < faster.time_ns:
+        # The host is the limit where the GPU mostly waits, or where it waits and one twice as fast would gain little.
+        stalled_ns = self._kind.facts("step_stalled_ns") or 0
+        time_ns = outcome.time_ns - stalled_ns
+        faster_ns = self._kind.simulation.after(_scaled(changes, 0.5)).time_ns - stalled_ns
+        busy_ns = (self._kind.facts("busy_gpu_share") or 1) * time_ns
+        if 2 * outcome.gpu_ns < time_ns or outcome.gpu_ns < busy_ns < faster_ns:
             return "host"
         return max(times, key=times.__getitem__, default="host")
 
@@ -125,7 +128,7 @@ class _Predictor:
         recorded_ns = unprofiled_time(self._program, kind) or simulation.before.time_ns
         scale = recorded_ns / max(1.0, simulation.before.time_ns)
         outcome = simulation.after(changes)
-        scenario.time_ns, scenario.gpu_ns = scale * outcome.time_ns, outcome.gpu_ns
+        scenario.time_ns, scenario.gpu_ns = scale * outcome.time_ns, min(1, scale) * outcome.gpu_ns
         scenario.low_ns = scale * simulation.after(_scaled(changes, 1 / (1 + doubt))).time_ns
         scenario.high_ns = scale * simulation.after(_scaled(changes, 1 + doubt)).time_ns
         scenario.speedup = round(scenario.batch * recorded_ns / max(1.0, scenario.time_ns), 2)

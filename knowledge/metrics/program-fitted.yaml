@@ -14,6 +14,11 @@ collector_host_slowdown:
   unit: ratio
   assume: 1.3
   origin: H100 and H200, recorded against plain steps of host-bound programs (1.0 to 1.9)
+watched_host_slowdown:
+  about: The same in the few steps that our collector traces in full, where their untraced time does not show it.
+  unit: ratio
+  assume: 3.5
+  origin: H200, traced against untraced steps of 11 host-bound programs (3.1 to 5.0)
 nsys_host_slowdown:
   about: The same under Nsight Systems.
   unit: ratio

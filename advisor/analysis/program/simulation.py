@@ -13,7 +13,7 @@ from advisor.analysis.program.step_facts import StepFacts
 
 # The range in which a tracer's slowdown of the host is sought, and the halvings that find it to a thousandth.
 _LEAST_SLOWDOWN, _MOST_SLOWDOWN, _HALVINGS = 0.7, 30.0, 12
-# A step that is this close to its measured time needs no fitting.
+# A host that lengthens a step by less than this does not show in its time.
 _CLOSE = 0.02
 
 
@@ -51,9 +51,17 @@ class Simulation:
         self.before = self.after({})
 
     def _fitted_slowdown(self, timed_ns: float) -> float:
-        """Where the GPU sets the pace, the step says nothing of the host, and the tool's usual slowdown stands."""
-        if abs(self._outcome({}, self.host_slowdown).time_ns - timed_ns) <= _CLOSE * timed_ns:
-            return self.host_slowdown
+        """Where the GPU sets the pace, the step only bounds the host's time, and a remainder is not the host's."""
+        fitted = self._slowdown_for(timed_ns)
+        usual = self._step("watched_host_slowdown") or 1
+        at_usual, busy_share = self._outcome({}, usual), self._step("busy_gpu_share") or 1
+        gpu_sets_pace = at_usual.gpu_ns >= busy_share * at_usual.time_ns
+        no_host_is_so_slow = self._outcome({}, _LEAST_SLOWDOWN).time_ns < timed_ns
+        if gpu_sets_pace and (at_usual.gpu_ns >= busy_share * timed_ns or no_host_is_so_slow):
+            return max(fitted, usual)
+        return fitted
+
+    def _slowdown_for(self, timed_ns: float) -> float:
         wanted_ns = max(timed_ns, (1 + _CLOSE) * self._outcome({}, _MOST_SLOWDOWN).time_ns)
         low, high = _LEAST_SLOWDOWN, _MOST_SLOWDOWN
         for _ in range(_HALVINGS):

@@ -17,6 +17,7 @@ _LIMITS: dict[Limit, str] = {
 }
 # A smaller change is within what one card differs from the next of its kind.
 _SAME = 1.03
+_LITTLE = 1.1
 _HOST_BOUND = "The host limits this program, so a faster card buys next to nothing"
 
 
@@ -38,7 +39,9 @@ def _is_same(scenario: Scenario) -> bool:
 
 def _is_host_bound(answer: WhatIf) -> bool:
     """It matters where the question is another card."""
-    return answer.recorded.limit == "host" and any(own.card != answer.recorded.card for own in answer.scenarios)
+    others = [own for own in answer.scenarios if own.card != answer.recorded.card]
+    gains_little = all((own.speedup or 1) < _LITTLE for own in others if own.batch == 1)
+    return answer.recorded.limit == "host" and bool(others) and gains_little
 
 
 def _gain(scenario: Scenario, unit: str) -> str:

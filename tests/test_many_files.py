@@ -2,7 +2,8 @@ import csv
 import json
 
 import pytest
-from conftest import SAMPLE, in_a_process
+from conftest import FIXTURES, SAMPLE, in_a_process
+from stepped_runs import steps, traced
 
 from advisor import readers, workers
 from advisor.analysis.explain import explain
@@ -34,6 +35,27 @@ def test_reading_in_two_passes_changes_no_result(ranks, rulebook):
     whole = json.loads(json_report.render(explain([readers.read(path) for path in sorted(ranks.iterdir())], rulebook)))
     assert [one["rank"] for one in report["spread"]["outliers"]] == [5]
     assert {**report, "spread": None} == whole
+
+
+@pytest.mark.parametrize("count", [2, workers.LEAST_ITEMS])
+@pytest.mark.parametrize("stray", [None, (0, 64)], ids=["no rank", "another job"])
+def test_another_programs_file_among_ranks_is_left_out(advisor, count, stray):
+    for rank in range(count):
+        traced(f"job/{rank}.json", steps(3, waiting_ms=1), rank=(rank, count))
+    clean = json.loads(advisor("explain", "job", "--format", "json").out)
+    traced("job/-old.json", steps(6, batch=64), rank=stray)
+    mixed = json.loads(advisor("explain", "job", "--format", "json").out)
+    assert mixed == clean | {"notes": ["-old.json is no rank of this job, and was left out. Explain it by itself."]}
+
+
+def test_it_is_said_that_the_steps_are_of_one_recording(advisor):
+    said = advisor("explain", traced("a.json", steps(3)), traced("b.json", steps(4))).out
+    assert "There are 2 recordings. The steps are those of one" in said
+
+
+def test_a_step_is_refused_where_there_is_no_timeline(advisor):
+    snapshot = FIXTURES / "memory/gaps.pickle.gz"
+    assert advisor("explain", snapshot, "--step", "3", "--format", "html").refused("--step 3", "no timeline")
 
 
 def test_a_few_large_files_are_read_side_by_side(ranks, monkeypatch):

@@ -1,5 +1,6 @@
 """Builds the Report for one or more runs."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
@@ -103,12 +104,14 @@ def _run_notes(run: Run) -> list[str]:
 
 def _recordings_note(runs: Sequence[Run], described: Run | None) -> list[str]:
     """A profiler's schedule writes a file for each cycle, and SGLang one for each stage."""
-    if described is None or described.origin.rank is None:
+    if described is None or described.timeline is None:
         return []
-    count = sum(run.origin.rank == described.origin.rank for run in runs)
-    if count == 1 or described.timeline is None:
+    counts = Counter(run.origin.rank for run in runs if run.kernels and run.origin.tool == described.origin.tool)
+    rank = max(counts, key=lambda rank: (counts[rank], rank == described.origin.rank), default=None)
+    if counts[rank] < 2:
         return []
-    return [f"Rank {described.origin.rank} has {count} recordings. The steps are those of one; give the others apart."]
+    subject = "There are" if rank is None else f"Rank {rank} has"
+    return [f"{subject} {counts[rank]} recordings. The steps are those of one; give the others apart."]
 
 
 def _trials_about(measurements: Measurements, kernels: Sequence[KernelReport], with_program: bool) -> list[TrialReport]:

@@ -152,4 +152,6 @@ def explain(
             shared.emit(part)
     else:
         report = service.explain(files, selection)
+        if step and not (report.detail and report.detail.stretch and report.detail.stretch.kinds):
+            raise AdvisorError(f"--step {step}: this report of {files[0]} has no timeline. Leave the option out.")
         shared.emit(_rendered(report, service, output_format, verbose, every_kernel=per_launch or bool(kernel)))

@@ -20,6 +20,7 @@ from advisor.knowledge.catalogue import knowledge
 from advisor.model.identity import CONFIGURATION
 from advisor.model.memory import Memory
 from advisor.model.run import Kernel, Run
+from advisor.services.strays import stand_ins
 
 # One rank is read twice, so two files gain nothing from being read side by side.
 _LEAST_LARGE_FILES = 3
@@ -81,11 +82,15 @@ def _outline(run: Run, chosen: Collection[int] = (), with_timeline: bool = False
 
 class _Glance(NamedTuple):
     outline: Run
-    wall_ns: int
-    digests: list[Digest]
-    has_counters: bool
-    only_captures: bool
-    ran_out: bool
+    wall_ns: int = -1  # without a timeline
+    digests: Sequence[Digest] = ()
+    has_counters: bool = False
+    only_captures: bool = False
+    ran_out: bool = False
+
+    @property
+    def is_a_program(self) -> bool:
+        return self.wall_ns >= 0 and bool(self.outline.kernels) and not self.only_captures
 
 
 def _glance(assumptions: Mapping[str, float], path: Path) -> _Glance:
@@ -119,7 +124,11 @@ def _described(glances: list[_Glance], job: Job) -> list[int]:
 def read_whole(paths: Sequence[Path]) -> list[Run]:
     if len(paths) == 1:
         return [read(paths[0])]
-    return _with_kernels([_read_or_part(path) for path in paths], paths)
+    runs = _with_kernels([_read_or_part(path) for path in paths], paths)
+    programs = {at: run for at, run in enumerate(runs) if run.timeline and run.kernels and not is_capture_trace(run)}
+    for at, empty in stand_ins(paths, programs).items():
+        runs[at] = empty
+    return runs
 
 
 def _is_worth_two_passes(paths: Sequence[Path]) -> bool:
@@ -134,6 +143,9 @@ def gather(paths: Sequence[Path], assumptions: Mapping[str, float]) -> tuple[lis
     if not _is_worth_two_passes(paths):
         return read_whole(paths), None
     glances = list(workers.each(partial(_glance, dict(assumptions)), paths, _LEAST_LARGE_FILES))
+    programs = {at: glance.outline for at, glance in enumerate(glances) if glance.is_a_program}
+    for at, empty in stand_ins(paths, programs).items():
+        glances[at] = _Glance(empty)
     runs = _with_kernels([glance.outline for glance in glances], paths)
     job = Job([digest for glance in glances for digest in glance.digests], assumptions)
     described = _described(glances, job)

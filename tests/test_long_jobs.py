@@ -129,6 +129,54 @@ def test_steps_counts_the_launches_of_a_loop_in_another_thread(standin):
     assert (done.returncode, run.watch) == (0, None) and run.kernels[0].launches >= 20
 
 
+def test_a_servers_worker_lends_neither_steps_nor_lines_to_the_loop_that_feeds_it(standin):
+    (standin.folder / "site-packages").mkdir()
+    standin.write("site-packages/engine.py", ENGINE)
+    script = """
+        import sys, time
+        sys.path.append("site-packages")
+        import engine
+        while True:
+            engine.requests.put(1)
+            time.sleep(0.004)
+        """
+    done, run = standin.collect(script, "--steps", 20, "--no-counters")
+    assert (done.returncode, run.watch, run.kernels[0].site) == (0, None, None) and run.kernels[0].launches >= 20
+
+
+@pytest.mark.parametrize(
+    ("work", "is_loaded"), [("gpu.launch('cupy_side', 1)", "True"), ("gpu.allocate_pinned()", "False")]
+)
+def test_cupti_is_not_unloaded_under_another_thread_that_launches(standin, work, is_loaded):
+    beside = (
+        f"import threading\nthreading.Thread(target=lambda: ({work}, threading.Event().wait()), daemon=True).start()"
+    )
+    done, _ = standin.collect(beside + textwrap.dedent(JOB), "--no-counters")
+    assert done.stdout.split()[:2] == ["True", is_loaded]
+
+
+def test_launches_that_each_load_new_code_are_no_steps(standin):
+    script = """
+        import time
+        def set_up(size):
+            gpu.cuda.cuModuleLoadData(None, b"app.py")
+            gpu.launch("cupy_zeros", size)
+            time.sleep(0.1)
+        list(map(set_up, range(1, 16)))
+        print("set up")
+        """
+    done, _ = standin.collect(script, "--steps", 5, "--no-counters")
+    assert done.stdout == "set up\n"
+
+
+ENGINE = """
+    import queue, threading, standin_gpu as gpu
+    requests = queue.Queue()
+    def serve():
+        while requests.get():
+            gpu.launch("cupy_decode", 1000), gpu.synchronize()
+    threading.Thread(target=serve, daemon=True).start()
+    """
 TRAINING = """
     import torch
     from torch.utils.checkpoint import checkpoint

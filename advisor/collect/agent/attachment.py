@@ -1,13 +1,12 @@
 """Attaches CUPTI to the program, and takes it off again."""
 
-import ctypes
-import threading
+import sys
 from contextlib import ExitStack, suppress
 
 from advisor.collect import journal as entry
-from advisor.collect.agent.listener import DRIVER, Callback, Listener
+from advisor.collect.agent.listener import Listener
 from advisor.collect.agent.tools import Tools
-from advisor.collect.cuda import structs
+from advisor.collect.agent.unloading import unload
 from advisor.collect.cuda.cupti import CuptiError
 
 
@@ -56,28 +55,17 @@ class Attachment:
         has_finished = waits and tools.holder.other_threads_left() and all(tools.holder.drain().values())
         self._off_since = tools.cupti.now()
         self._listener.write_calls()
-        self._cleanup.close()
-        # A graph that CUPTI has traced fails at its next launch once CUPTI is unloaded.
-        if unloads and has_finished and tools.holder.devices and not self._listener.has_seen_graphs:
+        with suppress(CuptiError):  # after a fault on the GPU, CUPTI takes itself off
+            self._cleanup.close()
+        if unloads and has_finished and tools.holder.devices and self._can_unload():
             with suppress(CuptiError):
-                self._unload(next(iter(tools.holder.devices)))
+                unload(tools.cupti, tools.driver, next(iter(tools.holder.devices)))
         tools.holder.forget_contexts()
 
-    def _unload(self, context: int) -> None:
-        """CUPTI asks that this be done as a driver call returns."""
-        cupti, thread = self._tools.cupti, threading.get_ident()
-        has_unloaded = False
+    def _can_unload(self) -> bool:
+        """A graph that CUPTI has traced would fail at its next launch, and a thread that is in the driver would crash.
 
-        def on_call(_user: int, _domain: int, _number: int, data: int) -> None:
-            nonlocal has_unloaded
-            if threading.get_ident() == thread and structs.ApiCall.from_address(data).callbackSite:
-                has_unloaded = not cupti.library.cuptiFinalize()
-
-        subscriber, self._unloading = ctypes.c_void_p(), Callback(on_call)
-        numbers = [number for number, name in cupti.callback_names(DRIVER).items() if name == "cuCtxSynchronize"]
-        cupti.invoke("cuptiSubscribe", ctypes.byref(subscriber), self._unloading, None)
-        for number in numbers:
-            cupti.library.cuptiEnableCallback(1, subscriber, DRIVER, number)
-        self._tools.driver.finish(context)
-        if not has_unloaded:
-            cupti.library.cuptiUnsubscribe(subscriber)
+        We can hold Python's threads, but one that launches may be waiting in the driver. JAX has threads of its own.
+        """
+        has_other_launchers = bool(self._listener.launching_roles - {"main", "autograd"}) or "jax" in sys.modules
+        return not (self._listener.has_seen_graphs or has_other_launchers)

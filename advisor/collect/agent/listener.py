@@ -15,6 +15,7 @@ from advisor.collect.agent.loop_walk import StepLaunch
 from advisor.collect.agent.regions import NVTX_CALLS, Regions
 from advisor.collect.agent.sites import Line
 from advisor.collect.agent.streams import PER_THREAD_STREAM
+from advisor.collect.agent.thread_roles import Role, current_role
 from advisor.collect.agent.tools import Tools
 from advisor.collect.agent.variants import Variants
 from advisor.collect.cuda import structs
@@ -51,11 +52,13 @@ class _Known(NamedTuple):
 class Follower(Protocol):
     """It is told with the gate held, and of no launch during a stream capture."""
 
-    def on_launch(self, launch: StepLaunch, context: int) -> None: ...
+    def on_launch(self, launch: StepLaunch, context: int, role: Role) -> None: ...
 
     def on_call(self, call: Call, correlation: int) -> bool: ...
 
     def on_allocation(self, change: int) -> None: ...
+
+    def on_new_code(self) -> None: ...
 
     def before_capture(self) -> None: ...
 
@@ -89,6 +92,7 @@ class Listener:
         self.waiting_lines: set[Line] = set()
         self.captures = 0
         self.has_seen_graphs = False
+        self.launching_roles: set[Role] = set()
 
     def subscribe(self, cleanup: ExitStack, midway: bool) -> None:
         """`midway`: the program may have loaded its code already. Seeing that code costs a callback in every launch."""
@@ -162,6 +166,8 @@ class Listener:
             if self._is_closed:
                 return
             known = self._on_launch(api, data) if kind == "kernel" else self._on_other(api, kind, data)
+            if known:
+                self.launching_roles.add(current_role())
             if known and self._follower.on_call(known.call, data.correlationId):
                 now = self._tools.cupti.now()
                 self._rows.extend((data.correlationId, known.number, now - began, now, now))
@@ -231,7 +237,7 @@ class Listener:
     def _follow(self, launch: StepLaunch, context: int) -> None:
         if not self.captures:
             self._tools.streams.used.add((context, launch.stream))
-            self._follower.on_launch(launch, context)
+            self._follower.on_launch(launch, context, current_role())
 
     def _allow_overlap(self) -> None:
         if self._tools.tracer.is_serial:
@@ -251,6 +257,8 @@ class Listener:
         if not module.pCubin or (number == _MODULE_PROFILED and key in self._cubins) or self._is_closed:
             return
         self._cubins.add(key)
+        if number == _MODULE_LOADED:
+            self._follower.on_new_code()
         self._repeats.clear()  # a new kernel may get the address of one that was unloaded
         with self._holder.paused():
             self._tools.journal.write(keep_cubin(self._tools.cupti, module, self._tools.journal.folder))

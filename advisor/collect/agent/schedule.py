@@ -15,6 +15,7 @@ from advisor.collect.agent.loop_walk import LoopWalk, StepLaunch
 from advisor.collect.agent.sampling_switch import SamplingSwitch
 from advisor.collect.agent.step_records import StepRecords
 from advisor.collect.agent.steps import LaunchLoop, StepFinder
+from advisor.collect.agent.thread_roles import Role
 from advisor.collect.agent.tools import Tools
 from advisor.collect.agent.window import Window
 from advisor.collect.cuda.cupti import CuptiError
@@ -102,14 +103,14 @@ class Schedule:
 
     # What the listener tells, with the gate held.
 
-    def on_launch(self, launch: StepLaunch, context: int) -> None:
+    def on_launch(self, launch: StepLaunch, context: int, role: Role) -> None:
         self._records.launches += 1
-        if self._watcher:
+        if self._watcher and role != "python":
             self._watcher.tracker.note("gpu")
         if launch.is_autotuners:
             self._finder.start_again(self._tools.holder.running_s())
         elif not self._walk.is_hidden and (found := self._finder.observe(launch.key, self._tools.holder.running_s())):
-            self._consider_launches(found)
+            self._consider_launches(found, role)
         if self._window and launch.key == self._subject:
             self._advance_window()
         self._walk.arrive(launch, context)
@@ -127,6 +128,11 @@ class Schedule:
     def on_allocation(self, change: int) -> None:
         self._finder.count_allocation(change)
 
+    def on_new_code(self) -> None:
+        """JAX compiles a kernel of the same name for each shape, so setting up a model would pass for a loop."""
+        if self._watcher:
+            self._finder.start_again(self._tools.holder.running_s())
+
     def before_capture(self) -> None:
         """Or before a context ends."""
         if self._window:
@@ -137,10 +143,12 @@ class Schedule:
             self.before_capture()
             self._sampling.give_way()
 
-    def _consider_launches(self, found: LaunchLoop) -> None:
+    def _consider_launches(self, found: LaunchLoop, role: Role) -> None:
         """For a native program, and for a loop that is not Python's or not on the main thread."""
         if self._watcher and self._watcher.is_in_a_loop:
-            return
+            main_launches = any("gpu" in visit.loop.signs for visit in self._watcher.tracker.visits[:])
+            if role != "python" or main_launches:
+                return
         if self._window is None and self._has_windows and self._windows_left and found.anchor not in self._windows:
             is_steady = found.seconds >= (_STEADY_LAUNCHES_S if self._watcher else STEADY_S)
             if is_steady and not any(window.holds(found.anchor) for window in self._windows.values()):

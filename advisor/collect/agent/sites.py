@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import CodeType, FrameType
 
+from advisor.collect.agent.thread_roles import current_role
 from advisor.collect.journal import Site
 
 Line = tuple[str, int]
@@ -78,7 +79,7 @@ class SiteFinder:
     def current(self) -> Site | None:
         """A library's own thread, such as autograd's, works for whatever the main thread is waiting in."""
         found = self._innermost(sys._getframe(1))
-        if found is None and threading.get_ident() != self._main:
+        if found is None and current_role() in ("autograd", "native"):
             with reading_other_threads():
                 return self._innermost(sys._current_frames().get(self._main))
         return found

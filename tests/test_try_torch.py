@@ -241,6 +241,33 @@ def test_a_trainers_micro_batches_are_merged_with_the_same_updates(scripts, libr
     assert (report.results, report.work) == ("same", None) and "gradients" in report.compared
 
 
+LIBRARY = """
+import time
+def fit(model, optimizer, batch, parts):
+    time.sleep(0.6)
+    while True:
+        time.sleep(0.02)  # loading
+        for part in range(parts):
+            model(batch).sum().backward()
+            if part == parts - 1:
+                optimizer.step()
+"""
+
+
+@pytest.mark.parametrize("parts", [1, 4])
+def test_a_trainers_step_holds_its_loading_and_all_its_micro_batches(scripts, tmp_path, monkeypatch, parts):
+    (tmp_path / "site-packages").mkdir()
+    (tmp_path / "site-packages/trainer.py").write_text(LIBRARY)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site-packages"), prepend=":")
+    script = f"""
+        import torch, trainer
+        model = torch.nn.Linear(4, 4)
+        trainer.fit(model, torch.optim.SGD(model.parameters()), torch.ones(2, 4), {parts})
+    """
+    outcome = timed(scripts.steps(script, loop=StepLoop("train")))
+    assert outcome.updates == 1 and outcome.step_ns >= 20e6
+
+
 INFERENCE = """
 import torch
 class Net(torch.nn.Conv2d):

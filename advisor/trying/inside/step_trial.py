@@ -117,8 +117,14 @@ class StepTrial:
         if wanted.file:
             return bool(loop.site and loop.site.line in wanted.lines and loop.site.file.endswith(f"/{wanted.file}"))
         if wanted.name:
-            return self._kinds().get(loop) == wanted.name
+            return self._kinds().get(loop) == wanted.name and not self._may_hold_micro_batches(loop)
         return loop.steady_ns >= _STEADY_NS and not self._pace.awaits_training(loop) and loop in self._kinds()
+
+    def _may_hold_micro_batches(self, loop: Loop) -> bool:
+        """On its first visit such a loop looks like the step, but a trainer takes the batches in the loop around it."""
+        if loop.parent is None or loop.signs.isdisjoint({"backward", "optimizer"}):
+            return False
+        return self._pace.awaits_training(loop) or 0 < loop.updates <= loop.entries
 
     def _described(self, loop: Loop) -> StepLoop:
         site = loop.site

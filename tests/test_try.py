@@ -135,6 +135,11 @@ def test_slow_steps_among_fast_ones_do_not_refute_an_edit(simulate, advisor):
     assert "one took 20 ms, and their mean is 400 ms" in " ".join(done.out.split())
 
 
+def test_a_second_value_waits_for_the_other_experiments(simulate):
+    simulate(NETWORK, simulation := Simulation(), "--only", "larger-batch", "--only", "cudnn-benchmark")
+    assert simulation.log[1:3] == ["larger-batch", "cudnn-benchmark"]
+
+
 def test_one_disturbed_run_is_repeated(simulate, advisor):
     effect = Effect(0.25, shortest_share=0.05)
 

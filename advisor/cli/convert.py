@@ -45,7 +45,10 @@ def _patch(file: Path, run: "Run", service: "Service") -> str:
 
     final = final_patch(service.explain_runs([run]).trials)
     if final is None:
-        raise AdvisorError(f"{file}: holds no diff that paid. 'advisor try' keeps one, unless it has --no-source.")
+        raise AdvisorError(
+            f"{file}: holds no diff that paid and kept the results. 'advisor explain' shows what was tried. "
+            "'advisor try --no-source' keeps no diffs."
+        )
     return f"Measured by advisor try: {trial_words.ratio(final.estimate)} faster.\n\n{final.diff}"
 
 

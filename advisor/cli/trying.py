@@ -221,6 +221,7 @@ def try_edits(
         shared.complain(f"{runner.name} will run several times, each for a few steps. {_COVERS[runner.protection]}")
         left_s = budget
         if session is None:
+            shared.complain("recording a few steps.")
             deadline = runner.now() + budget
             if patch:
                 session = _patched_session(service, runner, patch, source, deadline)

@@ -170,7 +170,6 @@ def groups(report: Report, every: bool) -> list[Group]:
 
 def headline(report: Report) -> str:
     paying = [trial for trial in report.trials if trial.verdict == "pays"]
-    undecided = sum(trial.verdict == "unclear" or trial.failure == "not-run" for trial in report.trials)
     parts = []
     if steps := [trial for trial in paying if trial.shape is None]:
         best = max(steps, key=lambda trial: trial.estimate)
@@ -182,8 +181,12 @@ def headline(report: Report) -> str:
         parts.append(f"{plural(len(kernels), 'kernel')} can be faster")
     if not any(trial.speedup for trial in report.trials):
         return "No edit could be measured."
-    words = "; ".join(parts) or "no edit that was tried pays"
-    return f"Measured: {words}{f'; {undecided} undecided' if undecided else ''}."
+    parts = parts or ["no edit that was tried pays"]
+    if undecided := sum(trial.verdict == "unclear" for trial in report.trials):
+        parts.append(f"{undecided} undecided")
+    if not_run := sum(trial.failure == "not-run" for trial in report.trials):
+        parts.append(f"{not_run} not run")
+    return f"Measured: {'; '.join(parts)}."
 
 
 def _reason(proposal: "Proposal") -> str:
@@ -205,7 +208,7 @@ def plan_rows(plan: "TrialPlan") -> list[tuple[str, str]]:
                 if not proposal.is_guess
             ]
             if guesses := [_with_value(proposal.experiment, proposal.value) for proposal in own if proposal.is_guess]:
-                rows.append(("where they apply", ", ".join(guesses)))
+                rows.append(("(others)", f"where they apply: {', '.join(guesses)}"))
             continue
         values: dict[str, list[str]] = {}
         for proposal in own:

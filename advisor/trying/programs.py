@@ -74,6 +74,16 @@ def _unsettled(edited: TimedSteps, plain: TimedSteps) -> Failed | None:
     )
 
 
+def _each_experiment_first(versions: Sequence[Variant]) -> list[Variant]:
+    """An experiment's further values wait for the other experiments, in case the budget runs out."""
+    first: list[Variant] = []
+    further: list[Variant] = []
+    for variant in versions:
+        is_further = any(other.name == variant.name for other in first)
+        (further if is_further else first).append(variant)
+    return first + further
+
+
 class ProgramSearch:
     """`unedited` differs from the user's files only where they have the edit in place already."""
 
@@ -178,8 +188,11 @@ class ProgramSearch:
         else:
             variant.failed = self._unloaded(variant, outcome) or _unsettled(outcome, self._plain.runs[0])
             variant.runs += [] if variant.failed else [outcome]
-        said = variant.failed.failure if variant.failed else f"{time(variant.runs[-1].step_ns)} a step"
-        self._search.tell(f"{variant.name}: {said}")
+        if variant.failed:
+            self._search.tell(f"{variant.name}: {variant.failed.failure}")
+        else:
+            step_ns = compare(self._plain.runs, variant.runs).edited_ns[-1]
+            self._search.tell(f"{variant.name}: {time(step_ns)} for the same work")
 
     def _is_open(self, variant: Variant) -> bool:
         if variant.failed or not variant.runs or len(variant.runs) >= self._most_runs:
@@ -235,7 +248,7 @@ class ProgramSearch:
         self._run_plain()
         search, survey = self._search, self._plain.runs[0].survey
         self._variants = [variants.written(one, survey, search.sources, search.keeps_source) for one in proposals]
-        self._decide([variant for variant in self._variants if not variant.failed])
+        self._decide(_each_experiment_first([variant for variant in self._variants if not variant.failed]))
         self._run_together(of_kernels)
         if not all(variant.runs or variant.failed for variant in self._variants):
             raise OutOfBudgetError

@@ -74,7 +74,7 @@ def _changes_for(proposal: Proposal, experiment: Experiment, survey: Survey, sou
         changes = ACTIONS[way.action](Context(survey, sources, proposal.value), **way.arguments)
         if not overlap(changes) and diff_of(changes):
             return changes
-    raise NotApplicableError("It is made already, or no line of yours could be found to make it on.")
+    raise NotApplicableError("It is made already, or must be written by hand. --patch measures such an edit.")
 
 
 def written(proposal: Proposal, survey: Survey, sources: Sources, keeps_source: bool) -> Variant:

@@ -318,22 +318,18 @@ for epoch in range(10**9):
 """
 
 
-@pytest.mark.parametrize(
-    "experiments",
-    [
-        ("no-launch-blocking", "no-cudnn-benchmark", "no-anomaly-detection", "no-clean-up"),
-        ("checkpointing-off", "sparse-gradients", "channels-last", "frozen-garbage"),
-    ],
-    ids=["switches", "model"],
-)
-def test_edits_that_keep_the_results_of_training(try_script, experiments):
+SWITCHES = ["no-launch-blocking", "no-cudnn-benchmark", "no-anomaly-detection", "no-clean-up", "frozen-garbage"]
+
+
+@pytest.mark.parametrize("experiment", [*SWITCHES, "checkpointing-off", "sparse-gradients", "channels-last"])
+def test_an_edit_keeps_the_results_of_training(try_script, experiment):
     pytest.importorskip("torch")
-    trials = try_script(DEBUGGED, *experiments)
-    for experiment in experiments:
-        assert trials[None, experiment].diff and "gradients" in trials[None, experiment].compared
+    trial = try_script(DEBUGGED, experiment)[None, experiment]
+    assert trial.diff and "gradients" in trial.compared
 
 
-def test_inference_without_gradients_in_larger_batches_from_workers(try_script):
+@pytest.mark.parametrize("experiment", ["no-gradients", "larger-batch=4", "loader-workers=1"])
+def test_an_edit_keeps_the_outputs_of_inference(try_script, experiment):
     pytest.importorskip("torch")
     script = """
         import torch
@@ -343,9 +339,8 @@ def test_inference_without_gradients_in_larger_batches_from_workers(try_script):
             for batch in loader:
                 scores = model(batch.cuda())
     """
-    trials = try_script(script, "no-gradients", "larger-batch=4", "loader-workers=1")
-    for experiment in ("no-gradients", "larger-batch", "loader-workers"):
-        assert trials[None, experiment].diff and "outputs" in trials[None, experiment].compared
+    [trial] = try_script(script, experiment).values()
+    assert trial.diff and "outputs" in trial.compared
 
 
 @pytest.mark.parametrize(("library", "script"), [("transformers", TRAINER), ("lightning", LIGHTNING)], ids=["hf", "pl"])

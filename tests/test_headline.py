@@ -50,7 +50,7 @@ def test_a_gain_stands_beside_the_unprofiled_time(report):
     step = report.program.step
     assert step.unprofiled_ns < 0.9 * step.time_ns
     said = headline.headline(report)
-    assert f"{time(step.unprofiled_ns)} unprofiled" in said and "faster" in said and time(step.time_ns) not in said
+    assert f"{time(step.unprofiled_ns)} unprofiled" in said and "can be" in said and time(step.time_ns) not in said
 
 
 def test_the_idle_share_is_that_of_the_unprofiled_step(report):
@@ -83,7 +83,7 @@ def test_kinds_nest_in_a_table_and_a_gain_is_for_its_kind_and_for_the_run(report
     shown = " ".join(text.render(document(report), width=200).split())
     assert shown.startswith("A decode step takes") and "(4,000 tokens/s)" in shown
     assert "Of the time after start-up, 62% goes to decode steps and 25% to evaluation." in shown
-    assert "a decode step about 2.0x faster, predicted" in shown and "the run after start-up 1.5x" in shown
+    assert "a decode step about 2.0x faster, predicted" in shown and "the job overall 1.5x" in shown
     table = shown.partition("Kinds of step")[2]
     assert table.index("generate") < table.index("· decode") < table.index("evaluate")
     assert "4.5 ms to 5.5 ms" in table
@@ -110,6 +110,23 @@ def test_the_first_screen_names_the_line_behind_idle_time_and_one_edit(report):
     assert len(shown.splitlines()) <= 24
 
 
+def test_idle_time_with_work_queued_on_a_shared_card_is_not_blamed_on_python():
+    report = explain([readers.read(ROOT / "samples/moderation.json.gz")], load_rulebook())
+    report.program.memory.others_bytes = 20e9
+    assert "while Python runs" in summary_of(report)
+    for line in report.program.host_lines:
+        line.idle_ns /= 4
+    assert "another process seems to share it" in summary_of(report)
+    report.program.memory.others_bytes = 0
+    assert "another process" not in summary_of(report)
+
+
+def test_a_note_on_start_up_does_not_lead_a_report_on_steps(report):
+    report.do_first.actions, report.do_first.outlook = [], "gpu-idle"
+    report.program.findings = [report.program.findings[0].model_copy(update={"speedup": None, "kind": "start-up"})]
+    assert "the GPU often waits" in headline.headline(report)
+
+
 def test_no_single_line_is_blamed_for_idle_time_that_many_share(report):
     report.program.host_lines = [host_line(number, 1) for number in range(10)]
     assert "spread over many lines of Python, led by train.py:0 (1 ms)" in summary_of(report)
@@ -126,11 +143,11 @@ def test_a_line_that_carries_little_of_a_gain_says_so(report):
     assert "and 70% on other lines; the gain needs the edit there too" in text.render(document(report))
 
 
-def test_a_larger_batch_is_said_to_speed_up_a_token_and_not_a_step(report):
+def test_a_larger_batch_is_said_to_raise_throughput_and_not_to_shorten_a_step(report):
     del report.do_first.actions[1:]
     report.do_first.actions[0].finding.batches = [Batch(factor=2, speedup=2)]
-    assert "; each token can be about" in headline.headline(report)
-    assert "each token about" in " ".join(text.render(document(report)).split())
+    assert "; throughput can be about" in headline.headline(report)
+    assert re.search(r"throughput about [\d.]+x higher", " ".join(text.render(document(report)).split()))
 
 
 def test_a_note_with_an_edit_is_not_denied_by_the_headline(report):
@@ -148,7 +165,7 @@ def test_a_gain_in_compiling_is_the_runs_and_not_a_steps():
 def test_a_range_that_starts_at_no_gain_promises_no_figure(report):
     del report.do_first.actions[1:]
     report.do_first.actions[0].finding.speedup = Speedup(estimate=2, low=1, high=50)
-    assert headline.headline(report).endswith("can be faster, by an uncertain amount")
+    assert headline.headline(report).endswith("can be higher, by an uncertain amount")
 
 
 def flat(report, *depth):

@@ -109,6 +109,25 @@ def test_decoding_is_set_against_memory_and_prefill_against_arithmetic():
     assert prefill["least_ns"] == pytest.approx(flops / 989e3, rel=0.01)
 
 
+def test_a_report_can_describe_any_kind(advisor, tmp_path):
+    (tmp_path / "trace.json").write_text(Server().serve(2, 4096, kernel_us=100).decode(6, graph=True).text())
+    usual, chosen = advisor("explain", "trace.json").out, advisor("explain", "trace.json", "--kind", "prefill").out
+    assert usual.startswith("A decode step takes") and "--kind NAME" in usual
+    assert chosen.startswith("A prefill step takes") and "aten::mm" in chosen
+    assert usual.count("4,096") == 1
+    refused = advisor("explain", "trace.json", "--kind", "mixed")
+    assert refused.status == 2 and "Choose from: decode, prefill." in refused.err
+
+
+def test_the_files_of_a_servers_stages_are_no_repeats(advisor, tmp_path):
+    stages = Server().serve(2, 4096, kernel_us=900), Server().decode(2), Server().decode(2)
+    (tmp_path / "traces").mkdir()
+    for number, stage in enumerate(stages):
+        (tmp_path / f"traces/{number}.json").write_text(stage.text())
+    said = advisor("explain", "traces").out
+    assert "3 recordings" in said and "stands out" not in said
+
+
 def test_a_pass_reads_the_experts_that_its_tokens_reach():
     server = Server()
     server.operator(
@@ -136,7 +155,7 @@ def test_an_only_step_is_judged_as_under_load_and_its_mark_is_no_region():
     report = report_of(server.text())
     program = report.to_dict()["program"]
     assert program["step"]["time_ns"] > 5e6 and program["step"]["unprofiled_ns"] == pytest.approx(3.6e6, rel=0.02)
-    assert "each token can be" in str(report) and "adds little" not in str(report) and not program["regions"]
+    assert "throughput can be" in str(report) and "adds little" not in str(report) and not program["regions"]
 
 
 @pytest.mark.parametrize(

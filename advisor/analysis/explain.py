@@ -19,6 +19,7 @@ from advisor.analysis.rules.measured import Measurements
 from advisor.analysis.silencing import Silencer
 from advisor.analysis.sites import users_location
 from advisor.analysis.values import Facts
+from advisor.errors import AdvisorError
 from advisor.knowledge.needs import collect_command
 from advisor.knowledge.rulebook import Rulebook
 from advisor.model.detail import Extent
@@ -111,7 +112,7 @@ def _recordings_note(runs: Sequence[Run], described: Run | None) -> list[str]:
     if counts[rank] < 2:
         return []
     subject = "There are" if rank is None else f"Rank {rank} has"
-    return [f"{subject} {counts[rank]} recordings. The steps are those of one; give the others apart."]
+    return [f"{subject} {counts[rank]} recordings. The steps are those of one, so explain the others one at a time."]
 
 
 def _trials_about(measurements: Measurements, kernels: Sequence[KernelReport], with_program: bool) -> list[TrialReport]:
@@ -119,6 +120,15 @@ def _trials_about(measurements: Measurements, kernels: Sequence[KernelReport], w
     if with_program:
         subjects.add(None)
     return [trial for trial in measurements.trials if trial.shape in subjects]
+
+
+def _require_kind(program: Program | None, name: str) -> None:
+    if program is None or not program.known.has_steps:
+        raise AdvisorError(f"--kind {name}: the recording has no steps. Leave it out.")
+    kinds = program.known.kinds
+    names = [member.name for kind in kinds.outer for member in kind.family() if kinds.named(member.name)]
+    if name not in names:
+        raise AdvisorError(f"--kind {name}: the recording traced no such step. Choose from: {', '.join(names)}.")
 
 
 def explain(
@@ -131,15 +141,20 @@ def explain(
     compared_kind: str | None = None,
     job: Job | None = None,
     question: Question | None = None,
+    chosen_kind: str | None = None,
 ) -> Report:
     """`trials` are those of the run that speaks for the others.
 
     With `compared_kind`, the report is for a comparison: it describes that kind if the run has it, and lists its steps.
+    A `chosen_kind` is the user's, and must be there.
     """
     job = job or Job.of(runs, rulebook.assumptions)
     run = job.speaker(runs)
     measurements = Measurements(trials)
-    program = Program(with_snapshot(run, runs), rulebook, job, measurements, main_kind=compared_kind) if run else None
+    main_kind = chosen_kind or compared_kind
+    program = Program(with_snapshot(run, runs), rulebook, job, measurements, main_kind=main_kind) if run else None
+    if chosen_kind:
+        _require_kind(program, chosen_kind)
     every_subject = subjects_of(runs, per_launch, sampled=program.known.sampled if program else None)
     subjects = selected(every_subject, patterns)
     # Chosen kernels are shown without the program, so they keep their own findings.

@@ -106,6 +106,9 @@ def explain(
     kernel: Annotated[
         list[str] | None, typer.Option(metavar="PATTERN", help="Only kernels whose name holds PATTERN (* and ? work).")
     ] = None,
+    kind: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Describe this kind of step, such as prefill, not the largest.")
+    ] = None,
     step: Annotated[
         str | None, typer.Option(metavar="[KIND:]N", help="The step at which the page's timeline starts.")
     ] = None,
@@ -144,7 +147,7 @@ def explain(
         assumptions["claimed_gflops"] = claimed_gflops
     service.assume(assumptions, cpu)
     seconds = _seconds(time_range) if time_range else None
-    selection = Selection(per_launch, tuple(kernel or ()), seconds, _extent(step, output_format), question)
+    selection = Selection(per_launch, tuple(kernel or ()), seconds, _extent(step, output_format), question, kind)
     if why:
         _show_reasoning(service, why, files, selection, output_format)
     elif output_format is Format.csv:

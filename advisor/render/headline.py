@@ -26,7 +26,8 @@ def _capitalised(text: str) -> str:
 def _no_edit(report: Report) -> str:
     if report.do_first.outlook != "near-limit" and report.program:
         for finding in report.program.findings:
-            if finding.fix and finding.speedup is None:
+            is_beside_steps = report.program.step is not None and finding.kind in program_words.NOT_STEPS
+            if finding.fix and finding.speedup is None and not is_beside_steps:
                 return f"see {finding.rule} for an edit whose gain is unknown"
     if report.do_first.outlook == "communication" and report.program:
         for finding in report.program.findings:
@@ -48,13 +49,13 @@ def _pace(program: ProgramReport, step: Step) -> str:
 
 
 def _with_steps(report: Report, program: ProgramReport, step: Step) -> str:
-    plan, pace = report.do_first, _pace(program, step)
-    if not plan.actions:
+    pace = _pace(program, step)
+    if not report.do_first.actions:
         return f"{pace}; {_no_edit(report)}"
     subject = report_words.plan_subject(report)
     if subject == program_words.one_of(step.kind):
-        return f"{pace}, and can be {report_words.plan_gain(plan)}"
-    return f"{pace}; {subject} can be {report_words.plan_gain(plan)}"
+        return f"{pace}, and can be {report_words.plan_gain(report)}"
+    return f"{pace}; {subject} can be {report_words.plan_gain(report)}"
 
 
 def only_starts_up(program: ProgramReport) -> bool:

@@ -24,11 +24,15 @@ _PHASES = {"forward": "the forward pass", "backward": "the backward pass", "opti
 _COUNTED_BY = {"driver": "The process's memory, by the driver's count,", "cupy": "CuPy's memory", "jax": "JAX's memory"}
 
 
+def is_shared(memory: MemoryReport) -> bool:
+    return memory.card_bytes is not None and memory.others_bytes > 0.05 * memory.card_bytes
+
+
 def peak(memory: MemoryReport) -> str:
     words = f"{_COUNTED_BY.get(memory.allocator, 'Memory')} peaks at {size(memory.peak_bytes)}"
     if memory.room_bytes and memory.card_bytes and memory.room_bytes < 0.9 * memory.card_bytes:
-        is_shared = memory.others_bytes > 0.05 * memory.card_bytes
-        return f"{words} of the {size(memory.room_bytes)} that {'other processes left' if is_shared else 'it may use'}"
+        limit = "other processes left" if is_shared(memory) else "it may use"
+        return f"{words} of the {size(memory.room_bytes)} that {limit}"
     return f"{words} of the card's {size(memory.card_bytes)}" if memory.card_bytes else words
 
 

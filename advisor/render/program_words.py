@@ -152,7 +152,7 @@ def labelled_parts(program: ProgramReport, device: DeviceTime) -> dict[str, floa
     by_activity = {f"idle, host {ACTIVITIES[activity]}": spent for activity, spent in device.idle_ns.items()}
     parts |= _idle_by_line(program, device.parts_ns["idle"]) or by_activity
     whole = sum(parts.values())
-    return {label: spent for label, spent in parts.items() if spent > _NEGLIGIBLE * whole}
+    return {label: spent for label, spent in parts.items() if spent > _NEGLIGIBLE * whole or label == "compute"}
 
 
 def device_label(program: ProgramReport, device: DeviceTime) -> str:

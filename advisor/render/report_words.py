@@ -11,8 +11,12 @@ from advisor.wording import change, plural, time, times
 _MOST_UNCHECKED = 6
 _NO_GAIN = 1.02
 _LARGE_GAIN = 2
-_NOTABLY_LESS = 1.05
+_NOTABLE_RATIO = 1.05
 _ENDS = ("start-up", "exit")
+_NO_REQUESTS = "waiting for requests"
+_ALL_STEPS = "the job overall"
+# A larger batch makes a step longer, so its gain is not a step's.
+_THROUGHPUT = "throughput"
 
 
 def whole(report: Report) -> str:
@@ -24,7 +28,7 @@ def whole(report: Report) -> str:
         return "the run"
     others = [kind for kind in working_kinds(program) if kind.parent is None and kind.name != program.step.kind]
     if any(kind.share >= overview.NEGLIGIBLE and kind.name not in program_words.NOT_STEPS for kind in others):
-        return "the steps"
+        return _ALL_STEPS
     return program_words.one_of(program.step.kind)
 
 
@@ -32,27 +36,27 @@ def factor(speedup: Speedup) -> str:
     return trial_words.ratio(speedup.estimate) if speedup.basis == "measured" else times(speedup.estimate)
 
 
-def _measured_gain(finding: Finding, speedup: Speedup) -> str:
+def _measured_gain(finding: Finding, speedup: Speedup, better: str) -> str:
     predicted = f"; predicted {times(finding.predicted.estimate)}" if finding.predicted else ""
     if finding.withdrawn == "wrong-results":
         return "withdrawn: the edit was tried, and changed the results too much"
     if finding.withdrawn:
         return f"withdrawn: measured {factor(speedup)}{predicted}"
-    return f"{factor(speedup)} faster, measured ({trial_words.spread(speedup)}{predicted})"
+    return f"{factor(speedup)} {better}, measured ({trial_words.spread(speedup)}{predicted})"
 
 
-def gain(finding: Finding, basis: str = "") -> str:
+def gain(finding: Finding, basis: str = "", better: str = "faster") -> str:
     if finding.speedup is None:
         return ""
     if finding.speedup.basis == "measured":
-        return _measured_gain(finding, finding.speedup)
+        return _measured_gain(finding, finding.speedup, better)
     estimate = times(finding.speedup.estimate)
     if finding.severity != "warning":
         words = f"not worth fixing: {estimate}"
         if finding.next_limit:
             words += f", since {finding.next_limit} limits it"
         return words
-    words = f"about {estimate} faster{basis} ({times(finding.speedup.low)[:-1]}-{times(finding.speedup.high)})"
+    words = f"about {estimate} {better}{basis} ({times(finding.speedup.low)[:-1]}-{times(finding.speedup.high)})"
     if finding.together_with:
         words += f" with {finding.together_with} fixed too"
     if finding.next_limit:
@@ -68,20 +72,15 @@ def working_kinds(program: ProgramReport) -> list[StepKindReport]:
 
 
 def _for_the_run(report: Report, speedup: float, saves_ns: float | None) -> str:
-    """Without start-up, whose share says only how soon the recording ended."""
+    """Without start-up, whose share says only how soon the recording ended, or a server's wait for requests."""
     kinds = working_kinds(report.program) if report.program else []
-    whole_ns = sum(kind.count * kind.time_ns for kind in kinds if kind.parent is None)
+    whole_ns = sum(kind.count * kind.time_ns for kind in kinds if kind.parent is None and kind.name != _NO_REQUESTS)
     if saves_ns is None or saves_ns >= whole_ns:
         return ""
     overall = whole_ns / (whole_ns - saves_ns)
-    return f"; the run after start-up {times(overall)}" if overall * _NOTABLY_LESS < speedup else ""
-
-
-def _each_unit(report: Report, finding: Finding) -> str:
-    """A larger batch makes a step longer, so its gain is not a step's."""
-    kinds = report.program.step_kinds if report.program else []
-    unit = next((kind.unit for kind in kinds if kind.name == finding.kind), None)
-    return "each token" if unit == "token" else "each sample"
+    # The edit may gain more in other kinds, which is then why it ranks above one with a larger figure.
+    gains_elsewhere = whole(report) == _ALL_STEPS and overall > speedup * _NOTABLE_RATIO
+    return f"; {_ALL_STEPS} {times(overall)}" if gains_elsewhere or overall * _NOTABLE_RATIO < speedup else ""
 
 
 def program_gain(report: Report, finding: Finding) -> str:
@@ -91,7 +90,8 @@ def program_gain(report: Report, finding: Finding) -> str:
         return words
     subject = program_words.one_of(finding.kind) if finding.kind else whole(report)
     if finding.batches:
-        subject = _each_unit(report, finding)
+        subject = f"{finding.kind} {_THROUGHPUT}" if finding.kind and whole(report) == _ALL_STEPS else _THROUGHPUT
+        words = gain(finding, ", predicted", "higher")
     if finding.kind in _ENDS and finding.run_speedup:
         return f"{subject} {words}; the whole run {times(finding.run_speedup)}"
     return f"{subject} {words}{_for_the_run(report, finding.speedup.estimate, finding.saves_ns)}"
@@ -128,21 +128,22 @@ def plan_subject(report: Report) -> str:
     if _is_for_the_run(report.do_first):
         return "the run"
     counted = [action.finding for action in report.do_first.actions if not action.instead_of]
-    batching = next((finding for finding in counted if finding.batches), None)
-    return _each_unit(report, batching) if batching else whole(report)
+    return _THROUGHPUT if any(finding.batches for finding in counted) else whole(report)
 
 
-def plan_gain(plan: Plan) -> str:
+def plan_gain(report: Report) -> str:
+    plan = report.do_first
+    better = "higher" if plan_subject(report) == _THROUGHPUT else "faster"
     if plan.basis == "measured":
-        return f"{trial_words.ratio(plan.together)} faster, measured"
+        return f"{trial_words.ratio(plan.together)} {better}, measured"
     if all(map(_is_a_guess, plan.actions)):
-        return "faster, by an uncertain amount"
-    return f"about {times(plan.run_speedup if plan.run_speedup and _is_for_the_run(plan) else plan.together)} faster"
+        return f"{better}, by an uncertain amount"
+    return f"about {times(plan.run_speedup if plan.run_speedup and _is_for_the_run(plan) else plan.together)} {better}"
 
 
 def together(report: Report) -> str:
     plan = report.do_first
-    words = f"All together: {plan_subject(report)} {plan_gain(plan)}"
+    words = f"All together: {plan_subject(report)} {plan_gain(report)}"
     if _is_for_the_run(plan) or (report.program and report.program.step):
         return f"{words}."
     return f"{words}, which saves {time(plan.saves_ns)}."

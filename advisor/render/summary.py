@@ -125,7 +125,16 @@ def _idle_line(lines: list[HostLine], idle_ns: float) -> list[str | Span]:
     return [f", {lead} ", where, f" ({time(idle_ns)})"]
 
 
+def _waits_its_turn(program: ProgramReport, device: DeviceTime) -> bool:
+    """For most of the time in which none of its kernels ran, the samples found work queued."""
+    sampled_ns = [line.idle_ns for line in program.host_lines if line.idle_ns is not None]
+    is_shared = program.memory is not None and memory_words.is_shared(program.memory)
+    return is_shared and bool(sampled_ns) and 2 * sum(sampled_ns) < device.parts_ns["idle"]
+
+
 def _idle_cause(program: ProgramReport, device: DeviceTime) -> list[str | Span]:
+    if _waits_its_turn(program, device):
+        return [", mostly with work queued: another process seems to share it, so the gains below may not hold"]
     if program.host_lines and program.host_lines[0].idle_ns:
         return _idle_line(program.host_lines, program.host_lines[0].idle_ns)
     # The profiler's cost is in the launches.

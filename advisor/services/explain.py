@@ -42,6 +42,7 @@ class Explainer:
     seconds: tuple[float, float] | None
     detail: Extent | None = None
     question: Question | None = None
+    kind: str | None = None
 
     def read(self, files: Sequence[Path]) -> tuple[list[Run], Job | None]:
         if self.per_launch:
@@ -63,6 +64,8 @@ class Explainer:
         files = expanded(paths)
         runs, job = self.read(files)
         report = self.report_of(runs, job)
+        if report.program and report.program.serving:  # its files hold other requests or stages, and are no repeats
+            return report
         names = [str(file) for file, run in zip(files, runs, strict=True) for _ in run.by_rank()]
         report.spread = spread(_each_rank(runs), names, Facts(assumptions=self.rulebook.assumptions))
         return report
@@ -87,6 +90,7 @@ class Explainer:
             self._trials(runs),
             job=job,
             question=self.question,
+            chosen_kind=self.kind,
         )
 
     def why(self, rule: Rule, paths: Sequence[Path]) -> "Reasoning":

@@ -39,6 +39,7 @@ class Selection:
     seconds: tuple[float, float] | None = None
     detail: "Extent | None" = None
     question: "Question | None" = None
+    kind: str | None = None
 
 
 EVERYTHING = Selection()
@@ -60,7 +61,13 @@ class Service:
 
         question = replace(selection.question, prices=self.settings.prices) if selection.question else None
         return Explainer(
-            self.rulebook, selection.per_launch, selection.patterns, selection.seconds, selection.detail, question
+            self.rulebook,
+            selection.per_launch,
+            selection.patterns,
+            selection.seconds,
+            selection.detail,
+            question,
+            selection.kind,
         )
 
     def explain(self, paths: Sequence[Path], selection: Selection = EVERYTHING) -> "Report":

@@ -1,7 +1,7 @@
 slow-training:
   title: Where to start when training is slow
   text: >-
-    First find out whether the GPU is busy. Record a few steps after warm-up with torch.profiler, and give the trace to
+    First find out whether the GPU is busy. Run 'advisor collect train.py', or give a torch.profiler trace of a few steps to
     'advisor explain'. If the GPU is idle for much of a step, the cause is on the host (CPU): data loading, a
     synchronisation such as .item(), or the launch overhead of many small kernels. If it is busy, look at its operators:
     mixed precision or TF32 for matmuls, fused attention, channels_last for convolutions, torch.compile for elementwise

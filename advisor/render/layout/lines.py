@@ -85,7 +85,7 @@ def python_lines(view: View) -> Iterator[Section]:
     notable = sum((host.time_ns if host.idle_ns is None else host.idle_ns) >= least_ns / 10 for host in host_lines)
     if not (notable or view.verbose):
         return
-    columns = [Column("Line"), Column("Per step", True), Column("GPU idle", True), Column("Mostly")]
+    columns = [Column("Line"), Column("Per step", True), Column("GPU idle", True), Column("Due to")]
     yield Section("Python lines", [Table(columns, rows, first=min(notable, _FIRST_ROWS)), _cores(view)], name="Lines")
 
 

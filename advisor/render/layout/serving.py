@@ -22,8 +22,8 @@ def _row(view: View, kind: ServedKind) -> Row:
         figure(kind.token_ns, time),
         figure(kind.gap_ns, time),
         light,
-        kind.bound_by,
         figure(kind.least_ns, time),
+        kind.bound_by,
         figure(kind.graph_share, share),
     )
 
@@ -40,8 +40,8 @@ def serving(view: View) -> Iterator[Section]:
         Column("Per token", True, "From one token of a request to its next, while no prefill comes between."),
         Column("Gap", True, "The GPU's idle time between two passes of the model."),
         Column(term("Speed of Light", "serving-steps"), True, "The least time over the step's time."),
-        Column("Bound by"),
         Column("Least time", True, "To read the weights and the cache once, or to do the arithmetic."),
+        Column("Set by", hint="Which of the two gives the least time."),
         Column("In graphs", True, "Of its kernels."),
     ]
     blocks: list[Block] = [Table(columns, [_row(view, kind) for kind in served.kinds])]

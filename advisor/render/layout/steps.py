@@ -94,6 +94,12 @@ def _work(view: View) -> Field:
     return Field(title, [Parts(parts, address="work")] if len(parts) > 1 else [])
 
 
+def _notable_kinds(program: ProgramReport) -> list[StepKindReport]:
+    working = report_words.working_kinds(program)
+    whole = sum(kind.share for kind in working if kind.parent is None)
+    return [kind for kind in working if kind.share > overview.NEGLIGIBLE * whole]
+
+
 def _breakdown(view: View, program: ProgramReport) -> list[Block]:
     step = program.step
     blocks: list[Block] = [] if step else [Field("The run", _whole_run(program))]
@@ -114,7 +120,8 @@ def _breakdown(view: View, program: ProgramReport) -> list[Block]:
         blocks.append(Field(term("Profiler", "step-gain"), [Paragraph(program_words.slowdown(step))]))
     if view.leaves_out_gpu_work:
         return blocks
-    if step:
+    # The table of kinds shows where else kernels ran.
+    if step and len(_notable_kinds(program)) < 2:
         blocks.append(Field(term("Outside the steps", "warm-up"), [Paragraph(program_words.set_apart(step))]))
     blocks.append(Field(term("Counters", "counter-sampling"), [Paragraph(program_words.evidence(program))]))
     most = MOST_PANELS if view.page else _MOST_ROWS
@@ -159,12 +166,22 @@ def _nested(all_kinds: list[StepKindReport], parent: str | None, depth: int) -> 
             yield from _nested([other for other in all_kinds if other is not kind], kind.name, depth + 1)
 
 
+def _other_kind(program: ProgramReport, notable: list[StepKindReport]) -> str:
+    if program.step is None:
+        return ""
+    for kind in notable:
+        if kind.name != program.step.kind and kind.name not in program_words.NOT_STEPS and kind.gpu_ns:
+            described = program_words.one_of(program.step.kind)
+            return f"The breakdown below is of {described}; 'advisor explain --kind NAME' describes another kind."
+    return ""
+
+
 def kinds(view: View) -> Iterator[Section]:
     if view.program is None:
         return
     working = report_words.working_kinds(view.program)
     whole = sum(kind.share for kind in working if kind.parent is None)
-    notable = [kind for kind in working if kind.share > overview.NEGLIGIBLE * whole]
+    notable = _notable_kinds(view.program)
     if len(view.program.step_kinds if view.verbose and not view.page else notable) < 2:
         return
     all_kinds = view.program.step_kinds if view.verbose else working
@@ -177,8 +194,10 @@ def kinds(view: View) -> Iterator[Section]:
             part = Cell(share(kind.share / whole), kind.share, Bar(100 * kind.share / whole))
         usual = " to ".join(dict.fromkeys(map(time, kind.spread_ns))) if kind.count > 1 else ""
         times = figure(kind.time_ns, time), figure(kind.gpu_ns or None, time)
-        work = plural(kind.units, kind.unit) if kind.units and kind.unit else ""
-        rows.append(Row(name, part, figure(kind.count, count), *times, work, program_words.rate(kind), usual))
+        work = rate = ""
+        if kind.units and kind.unit and not view.program.serving:  # a server's own table has them
+            work, rate = plural(kind.units, kind.unit), program_words.rate(kind)
+        rows.append(Row(name, part, figure(kind.count, count), *times, work, rate, usual))
     columns = [
         Column("Kind", hint="A kind that is set in under another is a part of it."),
         Column("Share", True, "Of the time after start-up."),
@@ -190,7 +209,8 @@ def kinds(view: View) -> Iterator[Section]:
         Column("Usual range", hint="Eight in ten lie between these times."),
     ]
     table = Table(columns, rows, first=_FIRST_KINDS, noun="kind")
-    yield Section(term("Kinds of step", "step-kinds"), [table], name="Kinds of step", address="kinds")
+    blocks: list[Block] = [table, Paragraph(_other_kind(view.program, notable), "muted")]
+    yield Section(term("Kinds of step", "step-kinds"), blocks, name="Kinds of step", address="kinds")
 
 
 def spread(view: View) -> Iterator[Section]:

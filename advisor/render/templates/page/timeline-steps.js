@@ -27,12 +27,13 @@ class StepPicker {
     this.chart.addEventListener("click", ({ offsetX }) => onChoice(this.longestAt(offsetX)));
   }
 
-  // `train:3`, or a kind's name alone for its typical step.
+  // `train:3`, or a kind's name alone for its typical step. So is a number that the kind lacks.
   named(name) {
     const whole = this.kinds.find((kind) => kind.name === name);
     const [, kindName, number] = name?.match(/^(.*):(\d+)$/s) ?? [];
-    const numbered = this.kinds.find((kind) => kind.name === kindName)?.steps.find((step) => step.number === Number(number));
-    return whole?.first ?? numbered ?? this.kinds[0].first;
+    const kind = whole ?? this.kinds.find((other) => other.name === kindName) ?? this.kinds[0];
+    const numbered = kind.name === kindName && kind.steps.find((step) => step.number === Number(number));
+    return numbered || kind.first;
   }
 
   // The kind may lack that number, and then it is the next in the direction of the change.

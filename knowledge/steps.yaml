@@ -24,3 +24,5 @@ inputs:
 
 # Kernels that choose the next token.
 sampling: '(?i)ArgMaxOps|multinomial|sampling|sample_kernel|gumbel'
+# Kernels that draw random numbers, as a policy does for its actions. Dropout has kernels of its own.
+drawing: '(?i)distribution_elementwise|multinomial'

@@ -150,11 +150,19 @@ def test_steps_that_nothing_marks(advisor, period, counts):
     assert gate(advisor, many, few, marks=False)[0] == 0
 
 
-def test_an_evaluation_that_ends_an_unmarked_run_is_like_the_others(advisor):
-    short, long = (every(5, steps(count), evaluations=20) for count in (15, 30))
+@pytest.mark.parametrize("counts", [(15, 30), (5, 10)], ids=["the last of three", "the only one"])
+def test_an_evaluation_that_ends_an_unmarked_run_is_like_the_others(advisor, counts):
+    short, long = (every(5, steps(count), evaluations=20) for count in counts)
     for base, head in ((short, long), (long, short)):
         status, _, changes = gate(advisor, base, head, marks=False)
         assert (status, changes["step time"]["outcome"], changes["evaluate"]["outcome"]) == (0, "same", "same")
+
+
+@pytest.mark.parametrize("marks", [False, True])
+def test_an_evaluation_in_every_step_is_no_more_work(advisor, marks):
+    assert gate(advisor, steps(8), steps(8, evaluations=3), marks=marks)[0] == 1
+    said = advisor("explain", traced("head.json", steps(8, evaluations=3), marks=marks), "--format", "json")
+    assert json.loads(said.out)["program"]["step_kinds"][0]["units"] == 32 * 256
 
 
 def test_without_shapes_as_many_saves_for_less_work_are_no_pass(advisor):

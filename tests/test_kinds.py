@@ -1,6 +1,7 @@
 """Every moment of a run belongs to a kind of step, and every kind with a real share is judged."""
 
 import pytest
+from conftest import FIXTURES
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 from reading import report_of
@@ -140,6 +141,20 @@ def test_an_iteration_holds_a_rollout_and_updates():
     for _ in range(2):
         job.marked(iteration)
     assert counts(job) == {"iteration": 2, "rollout": 32, "update": 8}
+
+
+@pytest.mark.parametrize(
+    ("name", "kinds"),
+    [
+        ("evaluation", {"train": 256, "evaluate": 6 * 256, "batch": 256}),
+        ("ppo", {"rollout": 128, "batch": 8, "train": 128}),
+        ("reinforce", {"train": 128}),
+    ],
+)
+def test_real_loops_that_only_their_optimizer_marks(name, kinds):
+    """On an H200: a CNN that is evaluated at its end, and a policy that acts 16 times for 8 environments."""
+    found = report_of((FIXTURES / f"loops/{name}.json.xz").read_bytes()).to_dict()["program"]["step_kinds"]
+    assert {kind["name"]: kind["units"] for kind in found if kind["units"]} == kinds
 
 
 def test_unmarked_loops_that_follow_each_other_are_two_kinds():

@@ -20,3 +20,4 @@ class StepKnowledge(Definition):
     saving: Pattern
     inputs: Inputs
     sampling: Pattern
+    drawing: Pattern

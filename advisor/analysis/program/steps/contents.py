@@ -1,10 +1,11 @@
 """What a stretch of events holds: its kernels, the passes of a network, and how much work they do."""
 
 import math
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby, pairwise
 
 from advisor.analysis.program.events import Events
 from advisor.analysis.program.operator_needs import needs_of
@@ -88,11 +89,25 @@ class Contents:
         operations = (self._events.operations[index] for index in self._operations)
         return any(own.direction == "to_device" and (own.bytes or 0) >= least_bytes for own in operations)
 
+    def _launches_of(self, pattern: re.Pattern[str]) -> int:
+        total = 0
+        for index, count in self._operations.items():
+            kernel = self._events.operations[index].kernel
+            if kernel is not None and pattern.search(self._events.run.kernels[kernel].name):
+                total += count
+        return total
+
     @cached_property
-    def samples_a_token(self) -> bool:
-        kernels = (self._events.operations[index].kernel for index in self._operations)
-        names = {self._events.run.kernels[kernel].name for kernel in kernels if kernel is not None}
-        return any(knowledge().steps.sampling.search(name) for name in names)
+    def samplings(self) -> int:
+        return self._launches_of(knowledge().steps.sampling)
+
+    @property
+    def draws_at_random(self) -> bool:
+        return self._launches_of(knowledge().steps.drawing) > 0
+
+    @property
+    def only_infers(self) -> bool:
+        return self.multiplies and not self.trains
 
     @cached_property
     def looks_up(self) -> bool:
@@ -103,7 +118,7 @@ class Contents:
         """It holds the beginning or the end of a network, so it is more than a layer."""
         has_both_passes = self.backward_passes > 0 and len(self._phases) > 1
         has_update = self.updates > 0 and self.multiplies
-        return has_both_passes or has_update or self.looks_up or self.samples_a_token
+        return has_both_passes or has_update or self.looks_up or self.samplings > 0
 
     @property
     def fits_a_layer(self) -> bool:
@@ -114,13 +129,14 @@ class Contents:
     @cached_property
     def decodes(self) -> bool:
         """It makes one token for each sequence."""
-        if self.trains or not self.multiplies:
+        if not self.only_infers:
             return False
         if (shape := self._token_shape(self.launches)) and len(shape) > 1:
             return shape[-1] == 1
-        attends = self.families["attention"] + self.families["softmax"] > 0
+        # The softmax before a choice, as of a policy's action, is no attention.
+        attends = self.families["attention"] > 0 or self.families["softmax"] > self.samplings
         grows_cache = self._launches_with("concatenation") > 0
-        return attends and (self.multiplies_vectors or (self.samples_a_token and grows_cache))
+        return attends and (self.multiplies_vectors or (self.samplings > 0 and grows_cache))
 
     def _operators(self, launches: list[int]) -> list[Scope]:
         """Those that the program called, in order."""
@@ -164,38 +180,61 @@ class Contents:
             return Work(batch[0] * batch[1], "token", batch[0])
         return Work(batch[0], "sample")
 
-    def _forward_passes(self, launches: list[int]) -> list[list[int]]:
-        """Where no backward pass is marked, each look-up in the first table begins an accumulated pass."""
-        if self.backward_passes or not self.updates:
-            return [launches]
-        events, lookups = self._events, knowledge().steps.inputs.lookups
-        passes: list[list[int]] = [[]]
-        table = None
+    def _calls_of_model(self, launches: list[int], inputs: Container[str]) -> list[list[int]]:
+        """Each begins where the first of these operators runs again, with the same weights."""
+        events = self._events
+        calls: list[list[int]] = [[]]
+        first_layer = None
         for span, own in groupby(launches, lambda event: events.attribution.outer_operator[events.span(event)]):
             scope = None if span == NONE else events.scope_of(span)
-            if scope and scope.name in lookups and scope.shapes:
-                if scope.shapes[0] == table:
-                    passes.append([])
-                table = table or scope.shapes[0]
-            passes[-1] += own
-        return passes
+            if scope and scope.name in inputs and scope.shapes:
+                layer = scope.name, scope.shapes[0 if scope.name in knowledge().steps.inputs.lookups else -1]
+                if layer == first_layer:
+                    calls.append([])
+                first_layer = first_layer or layer
+            calls[-1] += own
+        return calls
+
+    def _trained_on(self, forward: list[int], backward: list[int]) -> list[int]:
+        """Without the calls of the model before the first that has a gradient: an evaluation's, or a rollout's."""
+        events, inputs = self._events, knowledge().steps.inputs
+        origins = {events.attribution.forward[events.span(event)] for event in backward} - {NONE}
+        since = min(map(events.timeline.spans.start_ns.__getitem__, origins), default=0)
+        calls = self._calls_of_model(forward, inputs.lookups | inputs.batches)
+        untrained = sum((events.launched_at(call[-1]) or since) < since for call in calls[:-1])
+        return list(chain.from_iterable(calls[untrained:]))
+
+    def _accumulated(self, launches: list[int]) -> list[list[int]]:
+        """Where no backward pass is marked, a call with one multiplies about three times as often as others."""
+        calls = self._calls_of_model(launches, knowledge().steps.inputs.lookups)
+        counts = [sum(Contents(self._events, call).families[family] for family in MATRIX_FAMILIES) for call in calls]
+        return [call for call, count in zip(calls, counts, strict=True) if 2 * count > max(counts)] or calls
+
+    def _forward_passes(self) -> Iterator[list[int]]:
+        """Those that the step trains on, or else all that it runs as one."""
+        if self.backward_passes:
+            for (phase, own), (following, backward) in pairwise(self._phases):
+                if phase in (None, "forward") and following == "backward":
+                    yield self._trained_on(own, backward)
+        elif self.updates:
+            yield from self._accumulated(
+                [event for phase, own in self._phases if phase != "optimizer" for event in own]
+            )
+        else:
+            yield self.launches
 
     @cached_property
+    def batches(self) -> list[Work]:
+        """The work of each forward pass."""
+        known = [work for work in map(self._work_of_pass, self._forward_passes()) if work]
+        return [work for work in known if work.unit == known[0].unit]
+
+    @property
     def work(self) -> Work | None:
-        """Of each forward pass that a backward pass follows, or of the only one."""
-        passes: list[Work | None] = []
-        for place, (phase, own) in enumerate(self._phases):
-            if phase == "optimizer" and passes and not self.backward_passes:
-                break  # what follows is an evaluation
-            is_trained_on = place + 1 < len(self._phases) and self._phases[place + 1][0] == "backward"
-            if phase in (None, "forward") and (is_trained_on or not self.backward_passes):
-                passes += map(self._work_of_pass, self._forward_passes(own))
-        known = [work for work in passes if work]
-        if not known:
+        if not self.batches:
             return None
-        alike = [work for work in known if work.unit == known[0].unit]
-        samples = sum(work.samples or 0 for work in alike)
-        return Work(sum(work.units for work in alike), known[0].unit, samples or None)
+        samples = sum(work.samples or 0 for work in self.batches)
+        return Work(sum(work.units for work in self.batches), self.batches[0].unit, samples or None)
 
 
 def _first_input(operators: list[Scope], places: dict[str, int]) -> tuple[int, ...] | None:

@@ -1,17 +1,18 @@
 """Cuts a timeline into steps, and sorts them into kinds."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
 from advisor.analysis.program.events import Events
 from advisor.analysis.program.steps.autotuning import end_of_autotuning
+from advisor.analysis.program.steps.contents import Contents
 from advisor.analysis.program.steps.edges import is_unfinished, warm_up_passes
 from advisor.analysis.program.steps.marked import marked_steps, traced_steps
 from advisor.analysis.program.steps.naming import UNNAMED, name_kinds
 from advisor.analysis.program.steps.nesting import inner_steps, prefill_before
-from advisor.analysis.program.steps.repeated import LoopFinder
+from advisor.analysis.program.steps.repeated import LoopFinder, as_one_step
 from advisor.analysis.program.steps.sorting import Sorter
 from advisor.analysis.program.steps.splitting import without_extra_work, without_saves
 from advisor.analysis.program.steps.step import COMPILE, EXIT, OVERHEAD, RUN, START_UP, Step, StepKind, Work
@@ -103,7 +104,8 @@ class _Finder:
         if self._serves and (served := served_steps(self._events, self._indices, marked)):
             return served
         if marked:
-            return marked
+            source, steps = marked
+            return source, steps + self._closing_evaluation(steps)
         after_autotuning = end_of_autotuning(self._events)
         self.autotuned = after_autotuning > 0
         indices = self._indices[bisect_left(self._indices, after_autotuning) :]
@@ -112,6 +114,16 @@ class _Finder:
         for loop in loops:
             passes += self._joined(passes[-1], loop) if passes else loop
         return "repetition", passes
+
+    def _closing_evaluation(self, steps: list[Step]) -> list[Step]:
+        """It follows the last mark. Where each step begins with one, it is only the beginning of another step."""
+        last = next((step for step in reversed(steps) if step.events), steps[-1])
+        rest = self._indices[bisect_right(self._indices, max(last.events, default=0)) :]
+        if not (self._sorter.contents(last).updates and Contents(self._events, rest).only_infers):
+            return []
+        closing = as_one_step(self._events, rest, steps[-1].end)
+        own = self._sorter.sequence(closing)
+        return [] if own == self._sorter.sequence(last)[: len(own)] else [closing]
 
     def _joined(self, before: Step, loop: list[Step]) -> list[Step]:
         """What lies between two loops begins the second."""

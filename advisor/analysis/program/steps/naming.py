@@ -8,11 +8,23 @@ from advisor.analysis.program.steps.step import StepKind
 
 UNNAMED = ""
 _PREFILL_RATIO = 2
+# An evaluation's batch is seldom smaller than training's. A rollout's has a row for each environment.
+_ROLLOUT_RATIO = 4
 
 
 def _is_token_of(token: Contents, prefill: Contents) -> bool:
     makes_token = token.decodes or (token.multiplies_vectors and token.waits)
     return makes_token and prefill.multiplies and not prefill.trains and prefill.gpu_ns > _PREFILL_RATIO * token.gpu_ns
+
+
+def _acts_for(own: Contents, training: Contents) -> bool:
+    """Whether it is a policy that the host asks for actions."""
+    if not (own.only_infers and own.waits and training.updates):
+        return False
+    if not (own.batches and training.batches):
+        return own.draws_at_random
+    is_small = _ROLLOUT_RATIO * own.batches[0].units <= training.batches[0].units
+    return is_small or (own.draws_at_random and not training.draws_at_random)
 
 
 def _name(own: Contents, siblings: list[Contents], parent: Contents | None) -> str:
@@ -28,8 +40,10 @@ def _name(own: Contents, siblings: list[Contents], parent: Contents | None) -> s
         return "decode"
     if parent and parent.updates > 1:
         return "rollout"
-    if parent and own.looks_up and own.samples_a_token:
+    if parent and own.looks_up and own.samplings:
         return "decode"
+    if any(_acts_for(own, other) for other in (*siblings, parent) if other):
+        return "rollout"
     if own.multiplies and any(other.trains for other in siblings):
         return "evaluate"
     if own.multiplies and any(other.decodes for other in siblings):

@@ -200,11 +200,16 @@ def _without_cutting_updates(launches: _Launches, main: _Loop, loops: list[_Loop
     if launches.usual_pass(main).trains:
         return main
     for loop in sorted(loops, key=lambda loop: len(loop.cuts)):
-        if len(loop.cuts) < len(main.cuts) and launches.is_part_of(main, loop):
+        if len(loop.cuts) < len(main.cuts) and (main.is_interrupted or launches.is_part_of(main, loop)):
             one_pass = launches.usual_pass(loop)
             if one_pass.updates and one_pass.multiplies and not launches.is_only_interrupted(main, loop):
                 return loop
     return main
+
+
+def as_one_step(events: Events, evaluation: Sequence[int], start: int) -> Step:
+    """An evaluation between two training steps is one step, so one before or after them all must be one too."""
+    return Step(evaluation, start, max(start, events.end[events.launches(evaluation)[-1]]))
 
 
 class LoopFinder:
@@ -226,13 +231,6 @@ class LoopFinder:
             previous_end = steps[-1].end
         return steps
 
-    def _interrupts(self, launches: _Launches, main: _Loop, rest: Sequence[int]) -> bool:
-        """An evaluation between two training steps is one step, so one before or after them all must be one too."""
-        if not (main.is_interrupted and launches.usual_pass(main).updates):
-            return False
-        own = Contents(self._events, rest)
-        return own.multiplies and not own.trains
-
     def loops_in(self, indices: Sequence[int], accepts: Callable[[Contents], bool] | None = None) -> list[list[Step]]:
         """The main loop among these events, and the loops before and after it, in order."""
         launches = _Launches(self._events, indices, self._keys, self._least_passes)
@@ -250,13 +248,13 @@ class LoopFinder:
         before = indices[: bisect_left(indices, steps[0].events[0])]
         after = indices[bisect_right(indices, steps[-1].events[-1]) :]
         least_ns = LEAST_SHARE_OF_A_KIND * self._events.time_of(launches.event)
+        evaluates_whole = launches.usual_pass(main).updates and (accepts is None or main.is_interrupted)
         found = []
         for rest in (before, after):
             is_worth_it = self._events.time_of(self._events.launches(rest)) >= least_ns
-            if self._interrupts(launches, main, rest) and (is_worth_it or rest is after):
-                own = self._events.launches(rest)
+            if evaluates_whole and (is_worth_it or rest is after) and Contents(self._events, rest).only_infers:
                 start = steps[-1].end if rest is after else self._events.start[rest[0]]
-                found.append([[Step(rest, start, max(start, self._events.end[own[-1]]))]])
+                found.append([[as_one_step(self._events, rest, start)]])
             else:
                 found.append(self.loops_in(rest, accepts) if is_worth_it else [])
         return [*found[0], steps, *found[1]]

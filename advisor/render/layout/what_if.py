@@ -68,8 +68,9 @@ def _headline(answer: WhatIf) -> str:
         if scenario.peak_bytes is None:
             return "The file holds too little to predict that"
         return f"It would {'fit, and ' if scenario.fits else ''}peak at {size(scenario.peak_bytes)} {setting}"
-    lead = "The best of these: " if len(answer.scenarios) > 1 else ""
-    words = f"{lead}{setting}, {_subject(answer)} would take {time(scenario.time_ns)}, {_gain(scenario, answer.unit)}"
+    if len(answer.scenarios) > 1:
+        setting += ", the best of these"
+    words = f"{setting}, {_subject(answer)} would take {time(scenario.time_ns)}, {_gain(scenario, answer.unit)}"
     return words[0].upper() + words[1:]
 
 
@@ -140,7 +141,7 @@ def _caveats(answer: WhatIf, report: Report) -> list[Block]:
         sentences.append("Predicted for the same host and the same code, with no profiler.")
     if unchecked := dict.fromkeys(own.card or "" for own in answer.scenarios if not own.checked):
         sentences.append(
-            f"No run has checked predictions from this card to the {', '.join(unchecked)}, so the range is wide."
+            f"No run has checked predictions from this card to the {' or the '.join(unchecked)}, so the range is wide."
         )
     for card, types in {own.card: own.missing_types for own in answer.scenarios if own.missing_types}.items():
         sentences.append(

@@ -2,7 +2,7 @@
 
 from advisor.model.finding import Finding, Speedup
 from advisor.model.program_report import ProgramReport
-from advisor.model.report import Action, Plan, Report
+from advisor.model.report import Action, Report
 from advisor.model.step_report import StepKindReport
 from advisor.render import overview, program_words, trial_words
 from advisor.render.terminal import short_name
@@ -112,9 +112,12 @@ def action_gain(report: Report, action: Action) -> str:
     return words
 
 
-def _is_for_the_run(plan: Plan) -> bool:
-    """An edit to start-up, compiling or saving makes no step faster."""
+def _is_for_the_run(report: Report) -> bool:
+    """An edit to start-up, compiling or saving makes no step faster. A run with no loop is itself the step."""
+    plan = report.do_first
     kinds = {action.finding.kind for action in plan.actions}
+    if report.program and not report.program.step:
+        kinds.discard("run")
     return plan.run_speedup is not None and not kinds.isdisjoint(program_words.NOT_STEPS)
 
 
@@ -125,7 +128,7 @@ def _is_a_guess(action: Action) -> bool:
 
 
 def plan_subject(report: Report) -> str:
-    if _is_for_the_run(report.do_first):
+    if _is_for_the_run(report):
         return "the run"
     counted = [action.finding for action in report.do_first.actions if not action.instead_of]
     return _THROUGHPUT if any(finding.batches for finding in counted) else whole(report)
@@ -138,13 +141,15 @@ def plan_gain(report: Report) -> str:
         return f"{trial_words.ratio(plan.together)} {better}, measured"
     if all(map(_is_a_guess, plan.actions)):
         return f"{better}, by an uncertain amount"
-    return f"about {times(plan.run_speedup if plan.run_speedup and _is_for_the_run(plan) else plan.together)} {better}"
+    return (
+        f"about {times(plan.run_speedup if plan.run_speedup and _is_for_the_run(report) else plan.together)} {better}"
+    )
 
 
 def together(report: Report) -> str:
     plan = report.do_first
     words = f"All together: {plan_subject(report)} {plan_gain(report)}"
-    if _is_for_the_run(plan) or (report.program and report.program.step):
+    if _is_for_the_run(report) or (report.program and report.program.step):
         return f"{words}."
     return f"{words}, which saves {time(plan.saves_ns)}."
 

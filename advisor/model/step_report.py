@@ -66,7 +66,8 @@ class StepKindReport(Concluded):
     )
     share: float = Field(description="Of the run's time, from 0 to 1.")
     units: float | None = Field(default=None, description="The work in the mean step.")
-    unit: str | None = Field(default=None, description="Such as sample or token.")
+    unit: str | None = Field(default=None, description="Such as sample, token or node.")
+    is_full_batch: bool = Field(default=False, description="Each step trains on all of the data, so it has no rate.")
     is_steady: bool = Field(
         default=True, description="False if its loop ended while the program was still loading and compiling kernels."
     )

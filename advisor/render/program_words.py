@@ -96,9 +96,9 @@ def one_of(kind: str) -> str:
 
 
 def rate(kind: StepKindReport) -> str:
-    """Without the profiler. Empty where the work in a step is unknown."""
+    """Without the profiler. Empty where the work in a step is unknown, or all there is."""
     time_ns = kind.unprofiled_ns or kind.time_ns
-    if not (kind.units and kind.unit and time_ns):
+    if kind.is_full_batch or not (kind.units and kind.unit and time_ns):
         return ""
     rounded = float(f"{1e9 * kind.units / time_ns:.3g}")
     return f"{count(rounded)} {kind.unit}s/s"

@@ -45,12 +45,18 @@ run_trains:
 step_row_sums:
   about: Its forward calls that add rows up by an index, outside any loop over items.
   sum: call_sums_rows * (1 - call_is_backward) * (1 - call_in_item_loop)
+step_passes_messages:
+  about: 1 if it is a graph network, whose rows are nodes and no samples.
+  unit: flag
+  formula: step_row_sums >= 2 and step_attention_ns == 0
 step_has_whole_input:
-  about: 1 if no data arrives and it works on one image or one whole graph, so that there is no batch to enlarge.
+  about: >-
+    1 if no data arrives and it works on one image, one whole graph or a whole data set, so that there is no batch to enlarge.
+    People choose round batches, so thousands of rows that are no round number are a data set.
   unit: flag
   formula: >-
     step_upload_bytes < 1024 and step_loading_ns == 0 and
-    (first(step_units == 1, 0) or (step_row_sums >= 2 and step_attention_ns == 0))
+    (step_passes_messages or first(step_units == 1 or (step_units > 1000 and step_units % 8 and step_units % 10), 0))
 step_attention_ns:
   about: Its time in fused attention.
   unit: ns

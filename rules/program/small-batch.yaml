@@ -11,11 +11,8 @@ edit:
     batch: first(only(1, call_is_optimizer or first(call_on_parameters, 0)), batch_factor)
     count: 1 / batch_factor
   blame: first(call_opens_step, 0) + first(call_upload_bytes, 0)
-let:
-  # People choose round batches. Thousands of rows that are no round number, and never change, are the whole data set.
-  is_whole_set: step_units > 1000 and step_units % 8 and step_units % 10 and step_upload_bytes < 1024 and step_loading_ns == 0
 when: >-
-  not first(is_whole_set, 0) and has_timeline and step_has_batch and (step_trains or launched_by_jax) and not (step_accumulates or step_decodes) and
+  has_timeline and step_has_batch and (step_trains or launched_by_jax) and not (step_accumulates or step_decodes) and
   edit_speedup >= least_speedup
 speedup: edit_speedup
 doubt: 0.2

@@ -39,6 +39,8 @@ def _kind_reports(program: Program, kinds: list[StepKind], parent: str | None) -
     for kind in kinds:
         times = sorted(kind.times_ns) or [round(kind.mean_ns)]
         tenth = len(times) // 10
+        facts = program.kinds[kind].facts if kind in program.kinds else Facts()
+        unit = kind.work.unit if kind.work else None
         yield StepKindReport(
             name=kind.name,
             parent=parent,
@@ -49,7 +51,8 @@ def _kind_reports(program: Program, kinds: list[StepKind], parent: str | None) -
             gpu_ns=events.time_of(events.launches(kind.events())) / len(kind.steps) if kind.steps else None,
             share=kind.total_ns / (program.known.kinds.total_ns or 1),
             units=kind.work.units if kind.work else None,
-            unit=kind.work.unit if kind.work else None,
+            unit="node" if unit == "sample" and facts("step_passes_messages") else unit,
+            is_full_batch=bool(facts("step_has_whole_input") and facts("step_trains")),
             is_steady=program.known.kinds.is_steady(kind),
         )
         yield from _kind_reports(program, kind.children, kind.name)

@@ -5,7 +5,7 @@ import re
 from functools import cache
 
 import pytest
-from conftest import ROOT
+from conftest import FIXTURES, ROOT
 from traces import PROGRAMS, Trace, explained, program_of, warnings_of
 
 from benchmarks import advice
@@ -59,6 +59,18 @@ def test_edits_that_overlap_are_alternatives():
     first, second = plan["actions"][:2]
     assert second["instead_of"] == first["finding"]["rule"]
     assert plan["together"] < first["speedup"] * second["speedup"] / 1.5
+
+
+def test_an_edit_counts_once_another_lifts_the_limit_that_it_met():
+    """The recording is of a click model on an H200. Merging its tables gains nothing until the GPU has less to do."""
+    plan = explained("recommender", FIXTURES / "loops").to_dict()["do_first"]
+    counted = [action["finding"]["rule"] for action in plan["actions"] if not action["instead_of"]]
+    assert counted == ["dense-gradients", "host-work", "per-item-loop"] and 2.5 < plan["together"] < 4.5
+
+
+def test_a_whole_graph_has_nodes_and_no_rate():
+    report = explained("citations", FIXTURES / "loops")
+    assert report.to_dict()["program"]["step_kinds"][0]["unit"] == "node" and "s/s" not in str(report)
 
 
 def test_a_faster_gpu_gains_nothing_where_the_host_limits_the_step():

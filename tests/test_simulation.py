@@ -85,6 +85,8 @@ def a_rare_step_counts_by_its_weight(module):
 def a_graph_removes_only_the_launching(module):
     kernel = launch(host=100, gpu=10, call_launching_ns=70)
     assert simulated(module, ([kernel], 1)).after({kernel.call: Change(in_graph=True)}).time_ns == pytest.approx(30)
+    with_more_work = Change(host=3).then(Change(in_graph=True))
+    assert simulated(module, ([kernel], 1)).after({kernel.call: with_more_work}).time_ns == pytest.approx(230)
 
 
 def hidden_communication_limits_a_faster_step(module):

@@ -103,6 +103,10 @@ class _Planner:
             return None
         return max(growing, key=lambda own: own.finding.peak_bytes or 0).finding.rule
 
+    def _adds_little(self, candidate: _Candidate, earlier: Sequence[_Candidate]) -> bool:
+        further_share = 1 - self._kept_share([*earlier, candidate]) / self._kept_share(earlier)
+        return further_share < self._alternative_share * candidate.saved_share
+
     def _alternative(self, candidate: _Candidate, earlier: Sequence[_Candidate]) -> str | None:
         joint = self._joint_trial()
         if rival := self._rival_for_memory(candidate, earlier):
@@ -111,11 +115,11 @@ class _Planner:
             if joint and candidate.is_measured_step and other.is_measured_step:
                 further_share = 1 - 1 / joint.estimate / (1 - other.saved_share) if joint.gains else 0
                 return other.finding.rule if further_share < self._alternative_share * candidate.saved_share else None
-            if candidate.changes is not None and other.changes is not None:
-                before = self._kept_share([other])
-                further_share = 1 - self._kept_share([other, candidate]) / before
-                if further_share < self._alternative_share * candidate.saved_share:
-                    return other.finding.rule
+            if candidate.changes is None or other.changes is None or not self._adds_little(candidate, [other]):
+                continue
+            # An edit to other calls only met the next limit there, which a third edit may have lifted.
+            if candidate.changes.keys() & other.changes.keys() or self._adds_little(candidate, earlier):
+                return other.finding.rule
         return None
 
     def plan(self, candidates: list[_Candidate]) -> Plan:

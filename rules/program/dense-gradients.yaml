@@ -12,12 +12,13 @@ edit:
     untouched_ns: call_ns * call_untouched_share
   # The gradient has the line of the look-up, which leads to the table.
   blame: first(call_clears_table, 0) * call_ns
-  host: 1 + first(call_clears_table, 0) * sparse_update_ns / call_host_ns
+  host: 1 + first(call_clears_table, 0) * sparse_update_ns * step_host_slowdown / call_host_ns
 # NCCL cannot reduce sparse gradients.
 when: untouched_ns > least_share * step_gpu_ns and not step_communication_ns
 speedup: edit_speedup
 doubt: 0.3
-explains: [small-batch]
+# Neither torch.compile nor a CUDA graph takes a sparse gradient.
+explains: [small-batch, tiny-launches]
 says: >-
   A batch looks up at most {{ call_table_lookups | count }} of a table's {{ call_table_rows | count }} rows. Clearing and updating
   the rows that it did not touch takes {{ untouched_ns | time }}, {{ (untouched_ns / step_gpu_ns) | share }} of the

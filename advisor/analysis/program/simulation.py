@@ -78,7 +78,8 @@ class Simulation:
             time_ns, host_ns, host = facts("call_ns"), facts("call_host_ns"), priced.host
             if change.in_graph and host_ns:
                 kept = (facts("compiled_graph_kept") or 0) if facts("step_graph_is_compiled") else 0
-                host *= 1 - (1 - kept) * (facts("call_launching_ns") or 0) / host_ns
+                # Work that another edit gives the host, such as a sparse update, is no launching.
+                host *= 1 - (1 - kept) * (facts("call_launching_ns") or 0) / host_ns / max(1, change.host)
             self._priced[call, change] = Factors(priced.gpu_ns / time_ns if time_ns else 1, host, change.unblocks)
         return self._priced[call, change]
 

@@ -133,6 +133,26 @@ def test_training_with_every_edit_keeps_its_results_and_its_checkpoint(scripts, 
     assert [(scripts.project / name).read_text() for name in ("best.pt", "app.py")] == ["trained", TRAINING]
 
 
+def test_autocast_leaves_out_a_backward_pass_on_the_models_line(scripts):
+    script = """
+        import torch
+        model, loss = torch.nn.Linear(4, 1), torch.nn.MSELoss()
+        optimizer = torch.optim.SGD(model.parameters())
+        while True:  # steps
+            (loss(model(torch.ones(2, 4)), torch.ones(2, 1)) / 2).backward()
+            model(torch.ones(4)).backward()
+            optimizer.step()
+    """
+    plain = timed(scripts.steps(script))
+    variant = written(plain.survey, "autocast")
+    assert added_by(variant)[-3:] == [
+        '    with torch.autocast("cpu", torch.bfloat16):',
+        "        step_loss = model(torch.ones(4)).float()",
+        "    step_loss.backward()",
+    ]
+    assert judged(plain, scripts.steps(script, variant.files)).results == "close"
+
+
 def test_debugging_and_tuning_switches_are_turned_off_where_they_are_set(scripts):
     switches = 'os.environ["CUDA_LAUNCH_BLOCKING"] = "1"\ntorch.backends.cudnn.benchmark = True\n'
     plain = timed(scripts.steps(f"import os, torch\n{switches}{REPLAYED}"))

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -166,6 +167,23 @@ def _models(context: Context, having: Sequence[str], lacking: Sequence[str]) -> 
     return [call for call in context.survey.models if call.traits >= set(having) and call.traits.isdisjoint(lacking)]
 
 
+def _backward_apart(source: Source, statement: ast.stmt) -> list[Change]:
+    """Splits `criterion(model(x), y).backward()` in two, so that the backward pass can stay outside a new block."""
+    call, indentation = statement.value if isinstance(statement, ast.Expr) else None, source.indentation(statement)
+    if not (isinstance(call, ast.Call) and source.of(call).endswith(".backward()") and indentation):
+        return []
+    if source.end(call) != source.end(statement):  # in brackets
+        return []
+    name, taken = "loss", set(re.findall(r"\w+", source.text))
+    while name in taken:
+        name = f"step_{name}"
+    dot = source.end(call) - len(".backward()")
+    return [
+        source.inserted(source.start(statement), f"{name} = "),
+        source.inserted(dot, f"{source.newline}{indentation}{name}"),
+    ]
+
+
 def model_calls(
     context: Context, head: str, having: Sequence[str] = (), lacking: Sequence[str] = (), widens: bool = False
 ) -> list[Change]:
@@ -178,11 +196,13 @@ def model_calls(
         if call is None or not isinstance(statement, _SIMPLE) or source.indentation(statement) is None:
             continue
         inner = [last_name(node) for node in ast.walk(statement) if isinstance(node, ast.Call)]
-        if "backward" in inner or "step" in inner:
+        parting = _backward_apart(source, statement) if "backward" in inner else []
+        if "step" in inner or ("backward" in inner and not parting):
             continue
         changes += [*source.importing("torch", statement), *source.under(statement, head.format(device=model.device))]
         if widens and "returns a tensor" in model.traits:
             changes.append(source.inserted(source.end(call), ".float()"))
+        changes += parting
     return changes
 
 

@@ -41,7 +41,7 @@ class Source:
             raise NotApplicableError(f"{path.name} cannot be read as Python in UTF-8.") from None
         self._starts = [0, *itertools.accumulate(map(len, self.content.splitlines(keepends=True)))]
         self._starts[0] = len(codecs.BOM_UTF8) if self.content.startswith(codecs.BOM_UTF8) else 0
-        self._newline = "\r\n" if b"\r\n" in self.content else "\n"
+        self.newline = "\r\n" if b"\r\n" in self.content else "\n"
         self._parents = {child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)}
 
     def start(self, node: Node) -> int:
@@ -93,7 +93,7 @@ class Source:
         if indentation is None:
             raise NotApplicableError(f"Line {statement.lineno} of {self.path.name} holds several statements.")
         first = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
-        return self.inserted(self._starts[first - 1], f"{indentation}{line}{self._newline}")
+        return self.inserted(self._starts[first - 1], f"{indentation}{line}{self.newline}")
 
     def under(self, statement: ast.stmt, head: str) -> list[Change]:
         """As the body of a new block."""

@@ -127,6 +127,23 @@ def test_a_generation_holds_a_prefill_and_tokens():
     }
 
 
+@pytest.mark.parametrize("cached", [700, 0])
+def test_continuous_batching_is_told_from_scoring_single_sequences(cached):
+    job = Job()
+
+    def packed(tokens, chosen):
+        job.run(LOOKUP, 20, "aten::embedding", [[1000, 64], [1, tokens]])
+        shapes = [[1, 4, tokens, 16], [1, 4, tokens + cached, 16]]
+        job.run(ATTENTION, 30 + tokens, "aten::scaled_dot_product_attention", shapes)
+        job.run(HALF, 30, "aten::mm", [[tokens, 64], [64, 64]])
+        job.run(ARGMAX, 20, "aten::argmax", [[chosen, 1000]])
+
+    for tokens, chosen in [(4, 4)] * 4 + [(300, 5)] + [(5, 5)] * 4 + [(200, 1)] + [(3, 3)] * 4:
+        job.marked(lambda tokens=tokens, chosen=chosen: packed(tokens, chosen))
+    counts = {name: kind["count"] for name, kind in kinds_of(job).items()}
+    assert counts == ({"start-up": 1, "decode": 11, "prefill": 2} if cached else {"inference": 14})
+
+
 def test_an_iteration_holds_a_rollout_and_updates():
     job = Job()
 

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from advisor.analysis.program.events import Events
+from advisor.analysis.program.steps.contents import Contents
 from advisor.analysis.program.steps.step import Step
 from advisor.knowledge.catalogue import knowledge
 from advisor.model.timeline import NONE
@@ -41,14 +42,7 @@ def launched_tokens(events: Events, step: Step) -> int | None:
 
 
 def sampled_requests(events: Events, step: Step) -> int | None:
-    """The rows of the scores from which the next tokens are chosen."""
-    for event in reversed(events.launches(step.events)):
-        operator = events.attribution.operator[events.span(event)]
-        shapes = () if operator == NONE else events.scope_of(operator).shapes
-        kernel = events.run.kernels[events.operation_of(event).kernel or 0]
-        if shapes and len(shapes[0]) == 2 and knowledge().steps.sampling.search(kernel.name):
-            return shapes[0][0]
-    return None
+    return Contents(events, step.events).sampled_rows
 
 
 def counts_of(events: Events, step: Step) -> Counts:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from statistics import median, mode
 
 from advisor.analysis.program.events import Events
+from advisor.analysis.program.steps.contents import Contents, attends_from_one_row
 from advisor.analysis.program.steps.marked import steps_during
 from advisor.analysis.program.steps.step import NO_REQUESTS, Step, Work
 from advisor.analysis.serving.counts import launched_tokens, sampled_requests
@@ -114,6 +115,21 @@ def served_steps(
         later = [step for step in steps if step.start >= events.graph_captures.extent[1]]
         steps = later if len(later) > 1 else steps
     return (source, _labelled(events, steps)) if steps else None
+
+
+def packed_steps(events: Events, indices: Sequence[int]) -> list[Step]:
+    """The passes of continuous batching in no engine that we know. Empty for any other program."""
+    if not any(map(attends_from_one_row, events.timeline.scopes)):
+        return []
+    steps, shares_a_pass = [], False
+    for step in steps_during(events, indices, _between_samplings(events, indices)):
+        contents = Contents(events, step.events)
+        if contents.trains:
+            return []
+        if contents.decodes and contents.work:
+            shares_a_pass |= contents.work.samples == 1 < contents.work.units
+        steps.append(replace(step, label="decode" if contents.decodes else "prefill"))
+    return steps if shares_a_pass else []
 
 
 def model_pass(events: Events, step: Step) -> Interval | None:

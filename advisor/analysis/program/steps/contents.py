@@ -20,6 +20,14 @@ _TAKES_ROWS = ("linear", "mm", "matmul", "lstm", "gru", "layer_norm")
 _MOST_ATTENTIONS_OF_A_LAYER, _MOST_NORMS_OF_A_LAYER = 2, 6
 
 
+def attends_from_one_row(scope: Scope) -> bool:
+    """A batch of one, in which several new tokens attend to more tokens than themselves."""
+    if not scope.name.endswith("attention") or [len(shape) for shape in scope.shapes[:2]] != [4, 4]:
+        return False
+    (batch, _, queries, _), (_, _, keys, _) = scope.shapes[:2]
+    return batch == 1 and 1 < queries < keys
+
+
 class Contents:
     def __init__(self, events: Events, indices: Sequence[int]) -> None:
         self._events = events
@@ -132,11 +140,27 @@ class Contents:
         if not self.only_infers:
             return False
         if (shape := self._token_shape(self.launches)) and len(shape) > 1:
-            return shape[-1] == 1
+            return shape[-1] == 1 or (shape[0] == 1 and self._continues_sequences(shape[-1]))
         # The softmax before a choice, as of a policy's action, is no attention.
         attends = self.families["attention"] > 0 or self.families["softmax"] > self.samplings
         grows_cache = self._launches_with("concatenation") > 0
         return attends and (self.multiplies_vectors or (self.samplings > 0 and grows_cache))
+
+    def _continues_sequences(self, count: int) -> bool:
+        """Continuous batching packs all tokens into one row. In decoding, each reads a cache and yields a token."""
+        return any(map(attends_from_one_row, self._operators(self.launches))) and self.sampled_rows == count
+
+    @cached_property
+    def sampled_rows(self) -> int | None:
+        """Of the scores from which the next tokens are chosen."""
+        events = self._events
+        for event in reversed(self.launches):
+            operator = events.attribution.operator[events.span(event)]
+            shapes = () if operator == NONE else events.scope_of(operator).shapes
+            kernel = events.run.kernels[events.operation_of(event).kernel or 0]
+            if shapes and len(shapes[0]) == 2 and knowledge().steps.sampling.search(kernel.name):
+                return shapes[0][0]
+        return None
 
     def _operators(self, launches: list[int]) -> list[Scope]:
         """Those that the program called, in order."""

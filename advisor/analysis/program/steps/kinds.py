@@ -18,7 +18,7 @@ from advisor.analysis.program.steps.splitting import without_extra_work, without
 from advisor.analysis.program.steps.step import COMPILE, EXIT, OVERHEAD, RUN, START_UP, Step, StepKind, Work
 from advisor.analysis.program.wall_time import warm_up_waits
 from advisor.analysis.serving.captures import only_captures
-from advisor.analysis.serving.passes import served_steps, without_lulls
+from advisor.analysis.serving.passes import packed_steps, served_steps, without_lulls
 from advisor.analysis.values import Facts
 from advisor.model.step_report import StepSource
 from advisor.model.watch import Watch, WatchedKind
@@ -85,7 +85,6 @@ def _mean_work(sorter: Sorter, steps: list[Step]) -> Work | None:
 class _Finder:
     def __init__(self, events: Events, constants: Facts) -> None:
         self._events = events
-        self._serves = events.engine is not None
         self._sorter = Sorter(events)
         self._loops = LoopFinder(events, constants)
         self._slower = constants("warm_up_slowdown") or 1
@@ -94,12 +93,16 @@ class _Finder:
         if self._begin:
             self._indices = [event for event in self._indices if not self._is_earlier_work(event)]
         self._stalls = events.profiler_stalls - events.busy
+        self._packed = [] if events.engine else packed_steps(events, self._indices)
+        self._serves = events.engine is not None or bool(self._packed)
         self.autotuned = False
 
     def _is_earlier_work(self, event: int) -> bool:
         return self._events.start[event] < self._begin and self._events.launched_at(event) is None
 
     def _passes(self) -> tuple[StepSource, list[Step]]:
+        if self._packed:
+            return "repetition", self._packed
         marked = marked_steps(self._events, self._indices)
         if self._serves and (served := served_steps(self._events, self._indices, marked)):
             return served
@@ -220,6 +223,7 @@ class _Finder:
         steps = self._without_edges(source, passes)
         set_apart = len(passes) - len(steps)
         if self._serves:
+            set_apart = 0  # they may be of any kind
             steps = without_lulls(self._events, steps)
         steps = self._with_compilations(steps)
         steps = without_saves(self._events, without_extra_work(self._events, self._sorter, steps))

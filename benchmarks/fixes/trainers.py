@@ -76,7 +76,7 @@ class WithLoss(nn.Module):
         return {"loss": (y.float() - y.detach().roll(1, -1)).square().mean()}
 
 
-def trainer_step(model, data, batch, updates=4, collator=None, loss=None, **options):
+def trainer_step(model, data, batch, updates=3, collator=None, loss=None, **options):
     from transformers import Trainer, TrainerCallback, TrainingArguments
 
     def fit(after_update):
@@ -102,7 +102,8 @@ def small(**options):
 
 
 def wide(**options):
-    return {"model": WithLoss(encoder(large(1024), 2)), "data": Samples(large(1024), large(1024)), "batch": 4} | options
+    network = nn.Sequential(mlp(8, large(1024)), encoder(large(1024), 2))
+    return {"model": WithLoss(network), "data": Samples(large(1024), 8), "batch": 8} | options
 
 
 def trainer_case(rule, words, **options):
@@ -112,7 +113,7 @@ def trainer_case(rule, words, **options):
 @trainer_case("data-loading", "dataloader_persistent_workers=True", tolerance=None)
 def trainer_workers(fixed):
     options = {"dataloader_num_workers": 4, "dataloader_persistent_workers": True} if fixed else {}
-    return trainer_step(**small(data=Samples(64, 128, load_s=0.001)), updates=24, **options)
+    return trainer_step(**small(data=Samples(64, 128, load_s=0.002)), updates=16, **options)
 
 
 @trainer_case("mixed-precision-off", "=True in the TrainingArguments", tolerance=5e-2)
@@ -189,11 +190,11 @@ def padded(samples):
 # The first batches of a group are its longest, so a step is as long as a group: 50 batches.
 @trainer_case("padding", 'train_sampling_strategy="group_by_length"', tolerance=None)
 def trainer_similar_lengths(fixed):
-    lengths = torch.empty(32 * 200).exponential_(1 / large(128)).clamp(4, 1024).int().tolist()
+    lengths = torch.empty(16 * 200).exponential_(1 / large(256)).clamp(4, 2048).int().tolist()
     data = [{"input_ids": torch.randint(1, 512, (length,))} for length in lengths]
     options = {"train_sampling_strategy": "group_by_length"} if fixed else {}
     return trainer_step(
-        language_model(512), data, 32, updates=50, collator=padded, bf16=True, num_train_epochs=99, **options
+        language_model(512), data, 16, updates=50, collator=padded, bf16=True, num_train_epochs=99, **options
     )
 
 
@@ -226,7 +227,7 @@ def trainer_larger_evaluation(fixed):
     return lambda: trainer.evaluate(data)["eval_loss"]
 
 
-def lightning_step(model, data, batch, updates=4, save_every=None, shows_loss=False, **options):
+def lightning_step(model, data, batch, updates=3, save_every=None, shows_loss=False, **options):
     import lightning
     from lightning.pytorch.callbacks import ModelCheckpoint
 

@@ -1,5 +1,7 @@
 """Stall samples from the replay to the run file, on the stand-in GPU."""
 
+import fcntl
+
 from test_cupti_binding import compiled
 
 SOURCE = 'extern "C" __global__ void add(int* total) { *total += 1; }'
@@ -36,3 +38,11 @@ def test_an_empty_answer_ends_the_asking(standin):
     done, run = collected(standin, STANDIN_STALLS="empty")
     assert (done.stdout, run.kernels[0].stalls) == ("2 1\n", [])
     assert "stall" not in done.stderr
+
+
+def test_none_are_asked_for_while_another_program_holds_the_counters(standin):
+    with (standin.folder / ".counters").open("w") as counters:
+        fcntl.flock(counters, fcntl.LOCK_EX)
+        done, run = standin.collect(SCRIPT)
+    assert (done.returncode, done.stdout, len(run.kernels)) == (0, "2 0\n", 2)
+    assert "another program holds them" in done.stderr

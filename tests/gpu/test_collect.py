@@ -15,6 +15,15 @@ from advisor.analysis.values import Facts
 from advisor.collect.cuda.driver import load_driver
 from advisor.knowledge.rulebook import load_rulebook
 
+# It is long enough for stall samples.
+OWN_KERNEL = """
+    import cupy as cp
+    x = cp.zeros(1 << 24, cp.float32)
+    source = 'extern "C" __global__ void own(float* x) { x[blockIdx.x * 256 + threadIdx.x] += 1; }'
+    cp.RawKernel(source, "own")((1 << 16,), (256,), (x,))
+    print(x.get()[0])
+    """
+
 
 def named(run, part):
     return next(kernel for kernel in run.kernels if part in kernel.name)
@@ -295,12 +304,12 @@ def test_a_block_and_counters_that_another_process_holds(collect, tmp_path):
     x = cp.zeros(1 << 20, cp.float32)
     with advisor.profile() as block:
         x += 1
-        done, other = collect("import cupy as cp\ncp.cos(cp.ones(1000))\n")
+        done, other = collect(OWN_KERNEL)
     assert float(x[0]) == 1
     assert "sol_memory" in block.explain().to_dict()["kernels"][0]["facts"]
     block.save(tmp_path / "block.json")
     assert advisor.load(tmp_path / "block.json").explain().to_dict() == block.explain().to_dict()
-    assert done.returncode == 0
+    assert (done.returncode, done.stdout) == (0, "1.0\n")
     assert all(kernel.total_ns for kernel in other.kernels)
     assert done.stderr.count("No counters") == any(kernel.skipped for kernel in other.kernels), done.stderr
 

@@ -126,6 +126,17 @@ def test_another_process_is_noticed(collect, rulebook):
     assert explain([run], rulebook).program.utilisation[0].doubt == "other-process"
 
 
+def test_a_program_with_its_own_kernel_survives_beside_another_sampler(gpu, collect):
+    window = gpu.open_window(None, lambda *_: None)
+    try:
+        done, _ = collect(
+            SETUP + "streaming()\nprint(large.get()[0])\n", "--strategy", "replay", "--kernel", "stream_through"
+        )
+    finally:
+        window.close()
+    assert (done.returncode, done.stdout) == (0, "2.0\n"), done.stderr
+
+
 def test_top_names_the_busy_unit():
     with running("streaming"):
         command = [sys.executable, "-m", "advisor", "top", "--device", "0", "-n", "3"]

@@ -11,6 +11,7 @@ static CUptiResult take_counters(int *lock) {
   *lock = open(".counters", O_CREAT | O_RDWR | O_CLOEXEC, 0600);
   if (!flock(*lock, LOCK_EX | LOCK_NB)) return 0;
   close(*lock);
+  *lock = -1;
   return CUPTI_ERROR_HARDWARE_BUSY;
 }
 
@@ -58,10 +59,11 @@ CUptiResult cuptiProfilerHostEvaluateToGpuValues(CUpti_Profiler_Host_EvaluateToG
   return 0;
 }
 
-CUptiResult cuptiRangeProfilerEnable(CUpti_RangeProfiler_Enable_Params *p) { return take_counters(&range_lock); }
+CUptiResult cuptiRangeProfilerEnable(CUpti_RangeProfiler_Enable_Params *p) { return 0; }
 CUptiResult cuptiRangeProfilerDisable(CUpti_RangeProfiler_Disable_Params *p) {
   profiling = 0;
-  return close(range_lock);
+  if (range_lock > 0) close(range_lock);
+  return range_lock = 0;
 }
 CUptiResult cuptiRangeProfilerGetCounterDataSize(CUpti_RangeProfiler_GetCounterDataSize_Params *p) {
   p->counterDataSize = p->maxNumOfRanges * sizeof(double);
@@ -77,6 +79,7 @@ CUptiResult cuptiRangeProfilerSetConfig(CUpti_RangeProfiler_SetConfig_Params *p)
 }
 CUptiResult cuptiRangeProfilerStart(CUpti_RangeProfiler_Start_Params *p) {
   if (profiling) return CUPTI_ERROR_INVALID_OPERATION;
+  if (range_lock <= 0 && take_counters(&range_lock)) return CUPTI_ERROR_HARDWARE_BUSY;
   profiling = 1, ranges = 0;
   return 0;
 }

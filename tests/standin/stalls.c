@@ -19,7 +19,9 @@ int standin_stall_sessions(void) { return stall_sessions; }
 
 CUptiResult cuptiPCSamplingEnable(CUpti_PCSamplingEnableParams *p) {
   stall_sessions++;
-  return stalls_are("refused") ? CUPTI_ERROR_UNKNOWN : take_counters(&stalls_lock);
+  if (stalls_are("refused")) return CUPTI_ERROR_UNKNOWN;
+  if (take_counters(&stalls_lock)) abort(); /* CUPTI takes itself off, and the program crashes */
+  return 0;
 }
 CUptiResult cuptiPCSamplingDisable(CUpti_PCSamplingDisableParams *p) { return close(stalls_lock); }
 CUptiResult cuptiPCSamplingGetNumStallReasons(CUpti_PCSamplingGetNumStallReasonsParams *p) {

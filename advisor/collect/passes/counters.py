@@ -23,6 +23,7 @@ class HardwareCounters:
         self.plan = plan
         self._profiler = cupti.call("cuptiRangeProfilerEnable", ctx=context).pRangeProfilerObject
         self._make_room(1)
+        self.has_the_counters = False  # enabling does not claim them yet
 
     def _call(self, name: str, **fields: object) -> Any:
         return self._cupti.call(f"cuptiRangeProfiler{name}", pRangeProfilerObject=self._profiler, **fields)
@@ -72,6 +73,7 @@ class HardwareCounters:
 
     def begin_pass(self) -> None:
         self._call("Start")
+        self.has_the_counters = True
 
     def end_pass(self) -> bool:
         """Whether it was the last."""

@@ -3,7 +3,7 @@
 import re
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from advisor.collect.agent.tools import Tools
 from advisor.collect.cuda.cupti import CuptiError
@@ -139,6 +139,7 @@ class Replayer:
             restore()
             counts_instructions = once * (passes + PATCHED_LAUNCHES) <= budget.left_s
             if counts_instructions and wants_stalls and once >= _LEAST_SAMPLED_S:
+                self._claim_counters(variant, launch, context, restore)
                 self._sample_stalls(variant, launch, context, once)
                 restore()
             variant.counters = tools.counters.profiler(context, variant.device).measure(launch.repeat)
@@ -148,6 +149,15 @@ class Replayer:
                 self._patched.add(launch.function)
                 with counting_instructions(tools.cupti, context, variant, self._options.per_instruction):
                     launch.repeat()
+
+    def _claim_counters(self, variant: Variant, launch: Launch, context: int, restore: Callable[[], None]) -> None:
+        """Raises CuptiError if another program holds them. Stall sampling would crash the program then."""
+        profiler = self._tools.counters.profiler(context, variant.device)
+        if not profiler.has_the_counters:
+            profiler.measure(launch.repeat)
+            restore()
+            self._traced_seconds(launch)
+            restore()
 
     def _traced_seconds(self, launch: Launch) -> float | None:
         """The kernel's own time, without that of loading its code."""

@@ -3,7 +3,10 @@
 from advisor.collect.cuda.cupti import CuptiError
 from advisor.errors import AdvisorError
 
-NO_SAMPLES = "CUPTI gave none. Install the nvidia-cuda-cupti of the CUDA version that nvidia-smi shows"
+NO_SAMPLES = (
+    "CUPTI gave none. Stop any other profiler on that GPU, or install the nvidia-cuda-cupti of the CUDA version that "
+    "nvidia-smi shows"
+)
 # CUPTI gives one result for a lack of memory and for a full sample buffer, and its usual cause speaks of replays.
 _OUT_OF_MEMORY = CuptiError("", "OUT_OF_MEMORY").cause
 

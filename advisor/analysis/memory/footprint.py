@@ -87,7 +87,9 @@ class Footprint:
         leaks = []
         for account in self._accounts:
             steps = self._steps(account, self._outer_kind()) if self.known.has_steps else []
-            steps = steps or account.own_steps
+            # Where the timeline shows no loop, what repeats in the history is a network's layers.
+            if self.known.has_steps or not account.follows_timeline:
+                steps = steps or account.own_steps
             if leak := account.find_leak(steps):
                 leaks.append(leak)
         return max(leaks, key=lambda leak: leak.step_bytes, default=None)

@@ -362,7 +362,7 @@ cards:
     tflops: {fp64: 7.8, fp32: 15.7, fp16: 125}
     sources: [NVIDIA V100 datasheet, TechPowerUp GPU database]
   - name: V100 SXM2 16GB
-    pattern: '\bV100-SXM2-16GB$'
+    pattern: '\bV100-SXM2(-16GB)?$'  # nvprof's text cuts the name
     architecture: "7.0"
     sm_count: 80
     memory_gb: 16
@@ -383,7 +383,7 @@ cards:
     tflops: {fp64: 7, fp32: 14, fp16: 112}
     sources: [NVIDIA V100 datasheet, TechPowerUp GPU database]
   - name: V100 PCIe 16GB
-    pattern: '\bV100-PCIe-16GB'
+    pattern: '\bV100-PCIe(-16GB|$)'
     architecture: "7.0"
     sm_count: 80
     memory_gb: 16
@@ -405,7 +405,7 @@ cards:
     sources: [TechPowerUp GPU database]
     unchecked: [tflops.fp16]
   - name: P100 PCIe 16GB
-    pattern: '\bP100-PCIe-16GB'
+    pattern: '\bP100-PCIe(-16GB|$)'
     architecture: "6.0"
     sm_count: 56
     memory_gb: 16

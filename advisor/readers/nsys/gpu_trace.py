@@ -69,4 +69,5 @@ class GpuTrace:
         else:
             grid, block = values.shape(row, ("grdx", "grdy", "grdz")), values.shape(row, ("blkx", "blky", "blkz"))
             work = Work("kernel", name, grid, block, tuple(self._resources(row).items()))
-        self._traced.add_event(name, replace(work, device=device, stream=stream), start, duration)
+        work = replace(work, device=device, stream=stream)
+        self._traced.add_event(name, work, start, duration, values.last_digit_ns(row, "start"))

@@ -169,7 +169,7 @@ class _Reader:
         else:
             work = self._kernel(placed, name)
         work = replace(work, device=self._device(placed), stream=self._values.count(row, "stream"))
-        self.traced.add_event(name, work, start, duration)
+        self.traced.add_event(name, work, start, duration, self._values.last_digit_ns(row, "start", "start time"))
 
     def add(self, placed: Placed) -> None:
         row = placed.row

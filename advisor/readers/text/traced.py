@@ -30,6 +30,7 @@ class Traced:
         self._untimed: dict[tuple[Work, bool], Kernel] = {}
         self._starts_table = False
         self._shift = self._latest_start = self._latest_end = 0
+        self._free_at: dict[tuple[int, int | None], int] = {}
         self._traces = 1
         self.has_launches = False
 
@@ -67,10 +68,13 @@ class Traced:
         """If its clock starts again, the next table is another run's, and is put after this one."""
         self._starts_table = bool(self._assembly.records)
 
-    def add_event(self, name: str, work: Work, start_ns: float | None, duration_ns: float | None) -> None:
+    def add_event(
+        self, name: str, work: Work, start_ns: float | None, duration_ns: float | None, rounding_ns: float = 0
+    ) -> None:
+        """`rounding_ns` is how far the printed start may be off."""
         self.has_launches |= work.kind == "kernel"
         if start_ns is not None and duration_ns is not None:
-            self._add_timed(work, round(start_ns), round(duration_ns))
+            self._add_timed(work, round(start_ns), round(duration_ns), rounding_ns)
         elif work.kind != "kernel":
             self.add_summary(name, 1, duration_ns, work.size)
         elif kernel := self._untimed.get((work, duration_ns is None)):
@@ -81,13 +85,18 @@ class Traced:
             kernel.total_ns = duration_ns
             self.kernels.append(kernel)
 
-    def _add_timed(self, work: Work, start: int, duration: int) -> None:
+    def _add_timed(self, work: Work, start: int, duration: int, rounding_ns: float) -> None:
         if self._starts_table and start + self._shift <= self._latest_start:
             self._shift = min(self._latest_end - start, 2**61)
             self._traces += 1
         self._starts_table = False
         start += self._shift
         self._latest_start = max(self._latest_start, start)
+        # A rounded start can fall before the end of the row above it, which its stream ran first.
+        stream = work.device, work.stream
+        if 0 < self._free_at.get(stream, 0) - start <= rounding_ns:
+            start = self._free_at[stream]
+        self._free_at[stream] = start + duration
         self._latest_end = max(self._latest_end, start + duration)
         self._assembly.records.append(Record(work, start, start + duration))
 
@@ -100,5 +109,5 @@ class Traced:
             origin.notes.append(f"The file holds {reports} reports, whose times are added up.")
         kernels, timeline = self._assembly.finish(origin, whole_script=True)
         run = Run.of(origin, self._described or [Device()], kernels + self.kernels, timeline)
-        run.totals = list(self._totals.values())
+        run.totals = [*self._totals.values(), *self._assembly.totals]
         return run

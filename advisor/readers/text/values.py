@@ -52,6 +52,13 @@ class Values:
         """`fixed_unit` is the only one that this release of the tool prints."""
         return self._scaled(row, titles, True, fixed_unit)
 
+    def last_digit_ns(self, row: Row, *titles: str) -> float:
+        """What the last printed digit of a time is worth."""
+        text, column_unit = row.cell(*titles)
+        number, own_unit = numbers.split_unit(text)
+        decimals = number.partition(self.mark or ".")[2]
+        return (units.nanoseconds_in(own_unit or column_unit) or 0) / 10.0 ** min(len(decimals), 12)
+
     def size(self, row: Row, *titles: str, fixed_unit: str = "") -> int | None:
         size = self._scaled(row, titles, False, fixed_unit)
         return None if size is None else round(size)

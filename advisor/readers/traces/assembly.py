@@ -7,7 +7,7 @@ from pathlib import Path
 
 from advisor.errors import AdvisorError
 from advisor.model.builder import TimelineBuilder
-from advisor.model.run import Device, Kernel, Origin, Run
+from advisor.model.run import Device, Kernel, Origin, Run, Total
 from advisor.model.stored import CallSite
 from advisor.model.timeline import Collective, Operation, OperationKind, Timeline
 from advisor.readers import NoKernelsError
@@ -38,6 +38,18 @@ def device_attributes(**values: float | None) -> dict[str, float]:
     return {f"device__attribute_{name}": value for name, value in values.items() if value is not None}
 
 
+def _copy_totals(records: list[Record]) -> list[Total]:
+    totals: dict[str, Total] = {}
+    for record in records:
+        work = record.work
+        if work.kind in ("copy", "memset"):
+            name = f"{work.kind} {work.direction or ''}".replace("_", " ").strip()
+            own = Total(kind=work.kind, name=name, count=1, total_ns=record.end - record.start, bytes=work.size)
+            own.direction, own.managed = work.direction, work.managed
+            totals[name] = totals[name].plus(own) if name in totals else own
+    return list(totals.values())
+
+
 class TraceAssembly:
     """Takes the host's frames and the GPU's records in any order."""
 
@@ -49,6 +61,7 @@ class TraceAssembly:
         self.untimed: list[Frame | None] = []
         self.calls: dict[Hashable, Frame] = {}
         self.devices: dict[int, int] = {}
+        self.totals: list[Total] = []  # the copies, where there can be no timeline
         self._host_events: list[tuple[OperationKind, Frame, Hashable]] = []
         self._kernels: list[Kernel] = []
         self._kernel_numbers: dict[Hashable, int] = {}
@@ -133,6 +146,7 @@ class TraceAssembly:
                 work = Work(kind, process=process, device=device_of_process[process])
                 self._add(Record(work, call.start, call.end, call))
         if not soundness.records or not soundness.has_timeline:
+            self.totals = _copy_totals(soundness.records)
             return self._kernels, None
         return self._kernels, self._builder.build(whole_script=whole_script)
 
@@ -152,6 +166,7 @@ class TraceAssembly:
             origin.notes.append(f"{plural(dropped, 'event')} in {path.name} could not be read, so totals may be low.")
             origin.add_gap("rows-dropped")
         run = Run.of(origin, [describe(ordinal) for ordinal in self.devices], kernels, timeline)
+        run.totals = self.totals
         run.memory = self.allocations.memories(self.devices, self._builder.origin)
         return run
 

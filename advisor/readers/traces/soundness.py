@@ -5,7 +5,7 @@ A launch has its kernel, a kernel follows its launch, and a stream runs one thin
 
 import re
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from itertools import pairwise
 from operator import attrgetter
@@ -88,11 +88,13 @@ class Soundness:
 
     def _clock_stands_still(self) -> bool:
         """Events of one stream take turns, so many that last cannot start together."""
-        lasting = [record for record in self.records if record.end - record.start > _ROUNDING_NS]
-        starts = Counter(
-            (record.work.process, record.work.device, record.work.stream, record.start) for record in lasting
-        )
-        return max(starts.values(), default=0) > _PERVASIVE * len(self.records) + _FEW
+        ends: dict[Hashable, list[int]] = defaultdict(list)
+        for record in self.records:
+            if record.end - record.start > _ROUNDING_NS:
+                ends[record.work.process, record.work.device, record.work.stream, record.start].append(record.end)
+        # A clock that counts whole seconds stands still many times. The branches of a graph are only a few.
+        together = sum(len(own) for own in ends.values() if len(own) > 2 * _FEW)
+        return max(together, *map(len, ends.values()), 0) > _PERVASIVE * len(self.records) + _FEW
 
     def _follow_launches(self, untimed: list[Frame | None]) -> None:
         leads = {}

@@ -219,10 +219,20 @@ class LoopFinder:
         self._least_passes = max(2, constants("least_loop_passes") or 0)
         self._least_share = constants("least_loop_share") or 0
 
+    def _without_aftermath(self, last: Sequence[int], before: Sequence[int]) -> Sequence[int]:
+        """No later kernel ends the last pass. It keeps those copies and waits that the pass before has too."""
+        events = self._events
+        usual = {events.operation[event] for event in before}
+        for place in range(bisect_right(last, events.launches(last)[-1]), len(last)):
+            if events.operation[last[place]] not in usual:
+                return last[:place]
+        return last
+
     def _steps(self, launches: _Launches, loop: _Loop) -> list[Step]:
         """A pass ends with its last work on the GPU."""
         events = self._events
         passes = [launches.events_between(*bounds) for bounds, _ in loop.passes]
+        passes[-1] = self._without_aftermath(passes[-1], passes[-2])
         previous_end = events.start[passes[0][0]]
         steps = []
         for own in passes:

@@ -2,7 +2,7 @@
 families:
   # Before all these comes `communication`: the libraries that communicate, in libraries.yaml.
   layout: '(?i)nchwToNhwc|nhwcToNchw|nhwcAddPadding|tensorTransformGeneric|batched_transpose_'
-  optimizer: '(?i)multi_tensor_apply|fused_?(adam|sgd|lamb)|kOptimizer'
+  optimizer: '(?i)multi_tensor(_apply|\w*…)|fused_?(adam|sgd|lamb)|kOptimizer'
   fused: '^triton_(poi|red|per|for)_|^(loop|input|wrapped)_\w+$|^fusion_\d|^nvfuser_|^fused_(add|mul|sigmoid|tanh)\w*$'
   attention: '(?i)flash_?(fwd|bwd|attn)|_flash_[fb]prop|fmha|_sdpa_|attention|\battn_(fwd|bwd)|_attn_|cudnn::fusion::|flash::(\w+::)*(FlashAttn|prepare_varlen)|flash_?mla|Batch(Decode|Prefill)With\w*KVCache|MergeStates?|merge_attn_states|^_fwd_(grouped_)?kernel(_stage\d)?$|^kernel_mha$|^sage_fwd|^reduce_segments$|\bmla_(dec|a\d|reduce)|\bpa_(bf16|fp16|fwd)_'
   convolution: '(?i)fprop|dgrad|wgrad|implicit_(gemm|convolve)|convolve|\bconv(2d|3d|_depthwise|olution)|_[sh]\d*cudnn_|winograd|im[23]d?2?col|col2im|igemm_(fwd|bwd|wrw)|miopen\w*conv|naive_conv'
@@ -35,6 +35,8 @@ traits:
   channels_first: 'bn_(fw_tr|bw)_1C11|bn_fw_inf_1C11_kernel_NCHW|batch_norm_(backward|collect_statistics|transform_input|backward_reduce|backward_elemt)_kernel<|max_pool_(forward|backward)_nchw|conv_depthwise2d_'
   # A product with a vector, which memory limits whatever the arithmetic's precision.
   vector: '(?i)gemv|\bdot_kernel|reduce_1Block_kernel|splitKreduce'
+  # A library's kernel for Ampere or later, which have TF32.
+  since_ampere: '^(ampere|hopper)_|\bsm(8\d|9\d|1\d\d)_xmma|\bcutlass_80_'
   fused_optimizer: '(?i)Fused(Adam|Sgd|Adagrad|Optimizer)|fused_?(adam|sgd|lamb)|AdamFunctor|kOptimizer'
   # Triton's autotuner clears the L2 cache with this between its trials.
   cache_flush: 'FillFunctor<int>'

@@ -5,7 +5,7 @@ import re
 import forms
 import pytest
 from conftest import FIXTURES
-from reading import refusal_of, run_of
+from reading import refusal_of, report_of, run_of
 
 WHOLE = (FIXTURES / "traces/cnn_table.txt").read_text()
 BEFORE_1_7 = """\
@@ -110,3 +110,21 @@ def test_a_range_keeps_its_time_on_the_host():
     loader = "enumerate(DataLoader)#_SingleProcess..."
     run = run_of(table((loader, "2.000s", "0.000us", 4), OPERATOR, KERNEL, total="8.000ms"))
     assert times(run, "range") == {loader.replace("...", "…"): 2e9}
+
+
+def test_shares_are_of_the_tables_total_where_rows_are_cut_off():
+    text = table(("aten::mm", "1.000ms", "8.000ms", 4), ("gemm_kernel", "0.000us", "5.000ms", 2), total="20.000ms")
+    shown = " ".join(str(report_of(text)).split())
+    assert "not listed 15 ms" in shown
+    assert "aten::mm 8 ms 40%" in shown
+
+
+def test_bold_cells_of_a_pasted_table():
+    plain = table(OPERATOR, ("void scale(float**, int**)", "0.000us", "8.000ms", 4), total="8.000ms")
+    assert run_of(plain.replace("8.000ms", "**8.000ms**").replace("Self CUDA  ", "**Self CUDA**  ")) == run_of(plain)
+
+
+@pytest.mark.parametrize(("kernel", "advised"), [("ampere_sgemm_128x64_tn", True), ("volta_sgemm_128x64_tn", False)])
+def test_a_table_names_no_card_but_its_kernels_show_that_it_has_tf32(kernel, advised):
+    program = report_of(table(OPERATOR, (kernel, "0.000us", "8.000ms", 4), total="8.000ms")).to_dict()["program"]
+    assert [(own["rule"], own["speedup"]) for own in program["findings"]] == [("tf32-off", None)] * advised

@@ -6,6 +6,7 @@ import pytest
 from reading import refusal_of, report_of, run_of
 from traces import ADD, ALL_REDUCE, H100, Trace
 
+from advisor.analysis.cards import card_of
 from advisor.model.timeline import Collective
 
 GEMM = "nvjet_tst_64x8_64x16_4x1_v_bz_TNT"
@@ -246,3 +247,63 @@ def test_a_summary_whose_total_contradicts_its_mean_says_so():
     table = "Time (%),Total Time (us),Instances,Avg (ns),Name\n100.0,5000,10,{},scale\n"
     assert run_of(table.format("500000.0")).origin.notes == []
     assert "not the count times the mean for scale" in notes(run_of(table.format("500.0")))
+
+
+def nvprof_trace(rows):
+    """Each row has its start, its duration and its stream."""
+    header = "==1== Profiling result:\nStart  Duration  Grid Size  Block Size  Device  Context  Stream  Name\n"
+    line = "{}  {}  (8 1 1)  (64 1 1)  Tesla P100-PCIE  1  {}  scale(float*)\n"
+    return header + "".join(line.format(*row) for row in rows)
+
+
+def test_a_start_that_is_rounded_to_six_digits_is_no_overlap_and_no_repeat():
+    run = run_of(nvprof_trace((f"{11 + number * 30e-6:.4f}s", "25.000us", 7) for number in range(60)))
+    assert (run.kernels[0].launches, run.kernels[0].total_ns, run.origin.notes) == (60, 60 * 25_000, [])
+    assert run.timeline and card_of(run.devices[0])[0].name == "P100 PCIe 16GB"
+
+
+def test_a_clock_of_whole_seconds_gives_sums_with_the_copies():
+    trace = Trace()
+    for number in range(200):
+        trace.kernel(ADD, 1e6 * (1 + number // 10), 100 + number)
+        trace.copy("Memcpy HtoD (Pinned -> Device)", 1e6 * (1 + number // 10), 500, 4096)
+    run = run_of(trace.text())
+    assert run.timeline is None and run.kernels[0].launches == 200
+    assert [(row.direction, row.count, row.total_ns) for row in run.totals] == [("to_device", 200, 200 * 500_000)]
+
+
+def test_the_download_after_a_loop_is_in_no_step():
+    trace = Trace()
+    for number in range(20):
+        trace.kernel("solve", 1000 * (number + 1), 990)
+    trace.copy("Memcpy DtoH (Device -> Pageable)", 21_010, 10_000, 10**8)
+    program = trace.program()
+    assert (program["step"]["time_ns"], program["findings"]) == (1e6, [])
+
+
+def test_kernels_on_several_streams_get_no_more_time_than_the_gpu_computes():
+    trace = Trace()
+    for number in range(6):
+        trace.step(number, 1000 * number, 1000)
+        for stream in range(3):
+            trace.kernel("volta_sgemm_128x64_nn", 1000 * number + 20, 880, stream=stream)
+        trace.kernel(ADD, 1000 * number + 900, 90, stream=0)
+    assert "matrix multiplications (97% of the kernels, which overlap)" in " ".join(
+        str(report_of(trace.text())).split()
+    )
+
+
+def test_the_layers_of_one_forward_pass_are_no_leak():
+    trace = Trace()
+    trace.kernel("at::native::indexSelectLargeIndex", 50, 20)
+    for layer in range(1, 9):
+        for place, kernel in enumerate(("layer_norm_kernel", "flash_fwd_kernel", "ampere_sgemm_128x64_tn")):
+            at, count = 300 * layer + 100 * place, 3 * layer + place
+            trace.operator(f"aten::{kernel}", at, 20, [[64, 64]])
+            trace.kernel(kernel, at + 20, 70, launched=at + 10)
+            sizes = {"Device Type": 1, "Device Id": 0, "Addr": count, "Bytes": 10**9, "Total Allocated": count * 10**9}
+            event = {"ph": "i", "cat": "cpu_instant_event", "name": "[memory]", "pid": 1, "tid": 1, "ts": at + 5}
+            trace.events.append(event | {"args": sizes})
+    report = report_of(trace.text())
+    assert report.to_dict()["program"]["step"] is None and "Memory peaks at 26 GB" in str(report)
+    assert "grows" not in str(report)

@@ -18,6 +18,8 @@ VERSION = 3
 Gap = Literal["cut-short", "profiler-error", "rows-dropped", "no-counters"]
 Vendor = Literal["nvidia", "amd", "intel"]
 
+UNLISTED = "not listed"
+
 
 class Origin(Stored):
     """How the run was measured."""
@@ -138,9 +140,12 @@ class Kernel(Measured):
 
 
 class Total(Stored):
-    """A row of a summary that is not a kernel. The time of an `api` call or a `range` is the host's."""
+    """A row of a summary that is not a kernel. The time of an `api` call or a `range` is the host's.
 
-    kind: Literal["copy", "memset", "api", "operator", "fault", "range"]
+    `unlisted` is the GPU's time that the summary's own total has beyond its rows.
+    """
+
+    kind: Literal["copy", "memset", "api", "operator", "fault", "range", "unlisted"]
     name: str
     direction: Direction | None = None
     count: Count

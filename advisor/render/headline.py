@@ -79,7 +79,9 @@ def _without_steps(report: Report) -> str:
         return _saving(report)
     if all(kernel.cpu for kernel in report.kernels):
         return "what the CPU's counters show"
-    if warned := sum(bool(kernel.warnings) for kernel in report.kernels):
+    warned = sum(bool(kernel.warnings) for kernel in report.kernels)
+    # On a timeline, an edit that is not under Do first saves next to nothing of the run.
+    if warned and not (report.program and report.program.wall_ns):
         return f"{plural(warned, 'kernel')} can be made faster"
     return _no_edit(report)
 

@@ -121,7 +121,7 @@ def top(report: Report, every: bool) -> list[RankedKernel]:
 def top_notes(report: Report) -> list[str]:
     """The kernels' word that they have no counters is left out where the collector said why, or none would help."""
     common = common_notes(report)
-    is_needless = "no-counters" in report.gaps or (report.program is not None and not _has_own_kernels(report))
+    is_needless = "no-counters" in report.gaps or (report.program is not None and not has_own_kernels(report))
     if is_needless and all(kernel.skipped for kernel in report.kernels):
         common = common[1:]
     return report.notes + common
@@ -137,14 +137,14 @@ def common_notes(report: Report) -> list[str]:
     return [note for note in notes if all(note in kernel.notes for kernel in others)]
 
 
-def _has_own_kernels(report: Report) -> bool:
+def has_own_kernels(report: Report) -> bool:
     own_ns = sum(kernel.total_ns or 0 for kernel in report.kernels if kernel.library is None)
     return own_ns >= OWN_KERNELS_SHARE * (report.gpu_ns or 0)
 
 
 def wants_counters(report: Report) -> bool:
     """Counters tell little about kernels that the user cannot edit."""
-    return not is_large(report) or _has_own_kernels(report)
+    return not is_large(report) or has_own_kernels(report)
 
 
 def unchecked(kernels: Iterable[KernelReport]) -> list[str]:

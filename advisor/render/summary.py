@@ -85,6 +85,9 @@ def _largest_work(report: Report, program: ProgramReport) -> list[str]:
     whole_ns = sum(times_ns.values())
     largest = sorted(times_ns, key=lambda name: -times_ns[name])[:_MOST_PARTS]
     named = [name for name in largest if times_ns[name] > _NOTABLE * whole_ns and len(times_ns) > 1]
+    # Kernels on several streams add up to more than the time for which the GPU computes.
+    if whole_ns > (1 + _NOTABLE) * program.devices[0].parts_ns["compute"]:
+        return [f"{name} ({share(times_ns[name] / whole_ns)} of the kernels, which overlap)" for name in named[:1]]
     return [f"{name} ({time(times_ns[name])})" for name in named]
 
 
@@ -163,7 +166,8 @@ def _not_checked(report: Report, program: ProgramReport) -> str:
         unknown.append("idle time (the file is a summary)")
     if "shapes" in program.lacks:
         unknown.append("the operators' least times (no shapes)")
-    if overview.unchecked(kernel for kernel in report.kernels if kernel.library is None):
+    own_kernels = [kernel for kernel in report.kernels if kernel.library is None]
+    if overview.has_own_kernels(report) and overview.unchecked(own_kernels):
         unknown.append("what limits your own kernels (too few counters)")
     return f"Unknown: {', '.join(unknown)}." if unknown else ""
 

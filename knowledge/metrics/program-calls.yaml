@@ -91,6 +91,9 @@ call_is_half:
 call_is_tf32:
   about: 1 for work in TF32.
   unit: flag
+call_is_for_ampere:
+  about: 1 if its kernel is a library's for Ampere or a later architecture.
+  unit: flag
 call_is_fp32:
   about: 1 for work on FP32 data, in TF32 or not.
   unit: flag

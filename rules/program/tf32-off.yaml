@@ -10,11 +10,14 @@ edit:
   sums:
     fp32_ns: call_ns
     tf32_ns: call_edited_ns
-when: fp32_ns > least_share * step_gpu_ns and card_tf32_gflops > 1.5 * card_fp32_gflops
-speedup: edit_speedup
+    ampere_ns: call_ns * call_is_for_ampere
+# A table names no card, but its kernels may name the architecture.
+when: >-
+  fp32_ns > least_share * step_gpu_ns and first(card_tf32_gflops > 1.5 * card_fp32_gflops, only(1, ampere_ns > fp32_ns / 2))
+speedup: only(edit_speedup, known(card_tf32_gflops))
 says: >-
-  Matrix multiplications in plain FP32 take {{ fp32_ns | time }}, {{ (fp32_ns / step_gpu_ns) | share }} of the GPU's work. In TF32
-  the tensor cores would take about {{ tf32_ns | time }}. TF32 rounds the factors to 10 bits of mantissa, about three
+  Matrix multiplications in plain FP32 take {{ fp32_ns | time }}, {{ (fp32_ns / step_gpu_ns) | share }} of the GPU's work. {% if
+  card_tf32_gflops %}In TF32 the tensor cores would take about {{ tf32_ns | time }}. {% endif %}TF32 rounds the factors to 10 bits of mantissa, about three
   digits, and keeps FP32's range and sums. Neural networks rarely notice; solvers can.
 fix:
   default: Call cublasSetMathMode(handle, CUBLAS_TF32_TENSOR_OP_MATH) before the matmuls.

@@ -109,7 +109,7 @@ class Program:
     def work_ns(self) -> float:
         """The time of all kinds that do the program's work. Edits are ranked by the share of it that they save."""
         if self.known.events is None:
-            return sum(call.gpu_ns for call in self.known.all_calls)
+            return sum(call.a_step * call.facts["call_ns"] for call in self.known.all_calls)
         return sum(kind.total_ns for kind in self._working)
 
     def _saved_ns(self, kind: StepKind, speedup_in: Callable[[JudgedKind], float]) -> float:

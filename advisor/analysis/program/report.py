@@ -77,7 +77,8 @@ def _time_ns(program: Program) -> dict[str, float]:
         for member in call.on_gpu:
             is_within = member.operation.direction == "on_device"
             times["copies within GPUs" if is_within else _SUMMARY_PARTS[member.operation.kind]] += member.total_ns
-    return dict(times)
+    unlisted = {row.name: row.total_ns for row in program.known.run.totals if row.kind == "unlisted"}
+    return dict(times) | unlisted
 
 
 def _checked_causes(program: Program) -> list[str]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from advisor.errors import AdvisorError
 from advisor.knowledge.catalogue import knowledge
-from advisor.model.run import Run, Total
+from advisor.model.run import UNLISTED, Run, Total
 from advisor.readers.text import numbers, units
 from advisor.readers.text.heading import Heading, Layout
 from advisor.readers.text.source import Sign, Source
@@ -33,6 +33,8 @@ _SPACED = (
 )
 _LAYOUT = Layout(_HEADER, _WORDED, _SPACED)
 _FOOTER = re.compile(r"\W*Self (?:CUDA|XPU|GPU|Device) time total: *([\d.,]+) ?(\w+)", re.IGNORECASE)
+# Markdown's emphasis in a pasted table, but no pointer to a pointer.
+_BOLD = re.compile(r"(?<![\w>*])\*\*(.+?)\*\*")
 _SELF_GPU = ("self cuda", "self xpu", "self gpu", "self device")
 _TOTAL_GPU = ("cuda total", "xpu total", "gpu total", "device total")
 _OPERATOR = re.compile(r"\w+::\w+|\w+Backward\d*|autograd::engine.*|record_param_comms")
@@ -71,6 +73,7 @@ def _tables(source: Source) -> list[_Table]:
 
     def lines() -> Iterator[str]:
         for line in source:
+            line = _BOLD.sub(r"\1", line) if "**" in line else line
             footer = _FOOTER.match(line)
             if footer is None:
                 yield line
@@ -138,7 +141,7 @@ def _gpu_work(entries: list[_Entry], total_ns: float | None) -> list[_Entry]:
     return work
 
 
-def _check_total(source: Source, total_ns: float, work: list[_Entry], entries: list[_Entry]) -> None:
+def _check_total(source: Source, traced: Traced, total_ns: float, work: list[_Entry], entries: list[_Entry]) -> None:
     """Some releases count the twins of ranges in the total too: all of them, or those of collectives."""
     shown_ns = sum(entry.gpu_ns or 0 for entry in work)
     twins = [entry for entry in entries if not entry.ran_on_host and entry not in work]
@@ -146,6 +149,7 @@ def _check_total(source: Source, total_ns: float, work: list[_Entry], entries: l
         if math.isclose(shown_ns + sum(twin.gpu_ns or 0 for twin in counted), total_ns, rel_tol=_ROUNDING):
             return
     if shown_ns < total_ns:
+        traced.add_total(Total(kind="unlisted", name=UNLISTED, count=1, total_ns=total_ns - shown_ns))
         fault = f"cover {time(shown_ns)} of its {time(total_ns)} on the GPU. Print it with row_limit=-1, or explain"
     else:
         fault = f"add up to {time(shown_ns)}, more than its {time(total_ns)} on the GPU, so some count twice. Explain"
@@ -172,7 +176,7 @@ def _add_table(source: Source, traced: Traced, table: _Table, entries: list[_Ent
     for entry in work:
         traced.add_summary(entry.name, entry.calls, entry.gpu_ns)
     if table.gpu_ns:
-        _check_total(source, table.gpu_ns, work, entries)
+        _check_total(source, traced, table.gpu_ns, work, entries)
 
 
 def read(source: Source) -> Run:

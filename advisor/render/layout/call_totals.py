@@ -80,7 +80,7 @@ class CallTotals:
         self._kernels = kernels
         if program is None:
             return
-        if overview.has_families(program):
+        if overview.has_families(program) and any(total.family != "other" for total in program.families):
             self._add("family", program.families)
         if overview.has_operators(program):
             self._add("operator", program.operators)

@@ -111,7 +111,8 @@ def _listed(view: View) -> tuple[list[Listed], int]:
         return listed[: view.depth.limit], len(listed[view.depth.limit :])
     least_ns = overview.NEGLIGIBLE * (report.gpu_ns or 0)
     heavy = [entry for entry in listed[: overview.TOP_KERNELS] if (entry.kernel.total_ns or 0) >= least_ns]
-    if len(heavy) < 2 or (overview.is_large(report) and not (view.top_kernels or report.overall)):
+    has_other_tables = overview.is_large(report) and bool(view.totals.tables)
+    if len(heavy) < 2 or (has_other_tables and not (view.top_kernels or report.overall)):
         return [], len(listed) - len(view.top_kernels)
     return heavy, len(listed) - len(heavy)
 

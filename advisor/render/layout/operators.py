@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from advisor.model.detail import Calls
 from advisor.model.identity import KernelId
+from advisor.model.run import UNLISTED
 from advisor.render import kernel_words, overview, program_words
 from advisor.render.document import Bar, Block, Cell, Column, Items, Row, Section, Span, Table, Tiles, figure
 from advisor.render.layout.call_totals import Total, arguments
@@ -141,10 +142,11 @@ def _table(view: View, kind: str, totals: list[Total], whole_ns: float) -> Table
 def operators(view: View) -> Iterator[Section]:
     if view.program is None:
         return
-    whole_ns = sum(map(overview.time_of, view.program.families))
+    listed_ns = sum(map(overview.time_of, view.program.families))
+    whole_ns = listed_ns + view.program.time_ns.get(UNLISTED, 0)
     for kind, totals in view.totals.tables.items():
         named_ns = sum(total.time_ns for total in totals if total.figures.name != total.figures.family)
-        if kind == "operator" and not view.verbose and named_ns < _MOST * whole_ns:
+        if kind == "operator" and not view.verbose and named_ns < _MOST * listed_ns:
             continue
         owner = "all GPUs'" if len(view.program.devices) > 1 else "the GPU's"
         facts = [f"{owner} work{' in a step' if view.step else ''}"] if view.page else []

@@ -57,6 +57,7 @@ def _kernel_facts(call: Call) -> dict[str, float]:
     facts["call_is_vector_product"] = "vector" in traits
     facts["call_is_fused_optimizer"] = "fused_optimizer" in traits
     facts["call_is_unvectorised"] = "unvectorised" in traits
+    facts["call_is_for_ampere"] = "since_ampere" in traits
     facts["call_is_expert"] = "experts" in traits
     facts["call_is_concatenation"] = "concatenation" in traits
     if call.main_kernel and call.main_kernel.alignment_bytes:

@@ -48,7 +48,7 @@ def _allocator_calls(rows: list[Total], kernel_ns: float) -> list[Call]:
     return [_described(Call(count=count, activity="allocating"), call_host_ns=max(0.0, time_ns) / count)]
 
 
-def _host_call(row: Total) -> Call | None:
+def _other_call(row: Total) -> Call | None:
     if row.kind == "api" and knowledge().kernel_kinds.waits.search(row.name):
         member = Member(Operation(kind="sync"), None, row.count, row.total_ns)
         return _described(Call(count=row.count, members={0: member}), call_waits=1, call_blocks=1)
@@ -56,6 +56,8 @@ def _host_call(row: Total) -> Call | None:
         return _described(Call(count=row.count), call_prefetches=1)
     if row.kind == "range" and knowledge().kernel_families.ranges.loader.search(row.name):
         return _described(Call(count=row.count, activity="loading"), call_host_ns=row.total_ns / row.count)
+    if row.kind == "unlisted":
+        return _described(Call(count=row.count), call_ns=row.total_ns / row.count)
     if row.kind == "fault" and row.name.startswith("GPU"):
         timed = {"call_fault_ns": row.total_ns / row.count} if row.total_ns else {}
         return _described(Call(count=row.count), call_faults=1, **timed)
@@ -67,6 +69,6 @@ def table_of_summary(run: Run) -> CallTable:
     rows = [row for row in run.totals if row.count]
     calls += _allocator_calls([row for row in rows if row.kind == "api"], sum(call.gpu_ns for call in calls))
     for row in rows:
-        if call := _copy_call(row) if row.kind in ("copy", "memset") else _host_call(row):
+        if call := _copy_call(row) if row.kind in ("copy", "memset") else _other_call(row):
             calls.append(call)
     return CallTable(calls)

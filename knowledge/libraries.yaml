@@ -24,6 +24,7 @@
 - {name: cuRAND, pattern: '\b(gen_sequenced|generate_seed_pseudo)\b', tuned: true}
 - {name: PyTorch, pattern: '\bpytorch_flash::|^fmha_cutlass|^triton_tem_', operators: '^aten::', tuned: true}
 - {name: PyTorch, pattern: '\b(at|aten|at_cuda_detail|native|c10)::|\bsoftmax_warp_(for|back)ward<|^triton_(poi|red|per|for)_'}
+- {name: CUTLASS, pattern: '\bcutlass::(Kernel2?|device_kernel)<', tuned: true}
 - name: XLA
   pattern: '^(loop|input|wrapped)_\w*(fusion|convert|transpose|reduce|slice)(_\d+)*$|^wrapped_[a-z_]+(_\d+)*$|^(gemm_fusion|triton_gemm|fusion_\d)|\b(xla|stream_executor)::'
 - {name: CUB or Thrust, pattern: '\b(cub|thrust)::'}

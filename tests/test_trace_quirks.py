@@ -307,3 +307,11 @@ def test_the_layers_of_one_forward_pass_are_no_leak():
     report = report_of(trace.text())
     assert report.to_dict()["program"]["step"] is None and "Memory peaks at 26 GB" in str(report)
     assert "grows" not in str(report)
+
+
+def test_a_kernel_in_several_shapes_is_one_edit():
+    trace = Trace()
+    for number in range(12):
+        trace.kernel("solve", 1000 * (number + 1), 990, grid=[1 + number % 3, 1, 1])
+    (action,) = report_of(trace.text()).to_dict()["do_first"]["actions"]
+    assert action["finding"]["rule"] == "small-grid" and action["speedup"] > 10

@@ -1,7 +1,7 @@
 """Ranks the findings of all levels in one list, and works out what they would give together."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from advisor.analysis.outlook import outlook
 from advisor.analysis.program.cost import Change, Changes, combined
@@ -151,6 +151,18 @@ class _Planner:
         )
 
 
+def _one_for_each_edit(candidates: Iterable[_Candidate]) -> list[_Candidate]:
+    """A kernel is judged in each of its launch shapes, but edited once."""
+    merged: dict[object, _Candidate] = {}
+    for candidate in candidates:
+        edit = candidate.kernel and candidate.kernel.name, candidate.finding.rule
+        if first := merged.get(edit):
+            changes = None if first.changes is None else combined([first.changes, candidate.changes or {}])
+            candidate = replace(first, saved_share=first.saved_share + candidate.saved_share, changes=changes)
+        merged[edit] = candidate
+    return list(merged.values())
+
+
 def plan(
     program: Program | None, findings: Sequence[Finding], kernels: Sequence[KernelReport], constants: Facts
 ) -> Plan:
@@ -166,5 +178,5 @@ def plan(
         (kernel for kernel in kernels if kernel.warnings), key=lambda kernel: -(kernel.warnings[0].saves_ns or 0)
     )
     candidates = [planner.of_program(finding) for finding in findings if finding.severity == "warning"]
-    candidates += map(planner.of_kernel, flawed[: 4 * int(constants("most_actions") or 0)])
+    candidates += _one_for_each_edit(map(planner.of_kernel, flawed[: 4 * int(constants("most_actions") or 0)]))
     return planner.plan(candidates).model_copy(update={"outlook": outlook(program, kernels, constants)})

@@ -168,6 +168,7 @@ def peak_after(finding: Finding, program: ProgramReport | None) -> str:
     if not (finding.peak_bytes and before) or abs(finding.peak_bytes - before) < before / 10:
         return ""
     # The summary gives the run's peak, which may lie a little above a step's.
+    subject = "a step's memory"
     if memory and memory.peak_bytes - before < before / 10:
-        before = memory.peak_bytes
-    return f" With the edit, memory peaks at about {size(finding.peak_bytes)} instead of {size(before)}."
+        subject, before = "memory", memory.peak_bytes
+    return f" With the edit, {subject} peaks at about {size(finding.peak_bytes)} instead of {size(before)}."

@@ -87,11 +87,19 @@ def family_label(family: Family | None) -> str:
     return _FAMILIES.get(family, family or "")
 
 
+def steps_called(kind: str, ending: str = "") -> str:
+    """`decode step`, or with the ending of a plural and a second kind of that name, `train steps of kind 2`."""
+    stem, _, number = kind.rpartition(" ")
+    if number.isdigit() and stem:
+        return f"{steps_called(stem, ending)} of kind {number}"
+    return f"{kind}{ending}" if "step" in kind.lower() else f"{kind} step{ending}"
+
+
 def one_of(kind: str) -> str:
     """`a step`, `a decode step`, `start-up`."""
     if kind in _ONE_OF:
         return _ONE_OF[kind]
-    name = kind if "step" in kind.lower() else f"{kind} step"
+    name = steps_called(kind)
     return f"an {name}" if name[0].lower() in "aeio" else f"a {name}"
 
 

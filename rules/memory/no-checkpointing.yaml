@@ -14,7 +14,7 @@ let:
 when: edit_freed_share > least_share and not memory_is_checkpointed
 speedup: 1 / (1 + min(0.4, forward_share))
 doubt: 0.3
-says: Activations take {{ edit_held_bytes | size }} at the peak. With checkpointing, only each layer's input is kept.
+says: The layers' activations take {{ edit_held_bytes | size }} at the peak. With checkpointing, only each layer's input is kept.
 fix: >-
   Call each repeated block through torch.utils.checkpoint.checkpoint(block, x, use_reentrant=False). In Hugging Face
   models, call model.gradient_checkpointing_enable().

@@ -32,7 +32,7 @@ def unprofiled_time(program: Program, kind: StepKind) -> float | None:
     return max(busy_ns, kind.traced_ns * program.kinds[kind].simulation.unprofiled_share)
 
 
-def _kind_reports(program: Program, kinds: list[StepKind], parent: str | None) -> Iterator[StepKindReport]:
+def _kind_reports(program: Program, kinds: list[StepKind], parent: StepKind | None) -> Iterator[StepKindReport]:
     events = program.known.events
     if events is None:
         return
@@ -41,21 +41,23 @@ def _kind_reports(program: Program, kinds: list[StepKind], parent: str | None) -
         tenth = len(times) // 10
         facts = program.kinds[kind].facts if kind in program.kinds else Facts()
         unit = kind.work.unit if kind.work else None
+        # An inner kind is timed in other steps than the one around it, and those may have been slower.
+        total_ns = min(kind.total_ns, parent.total_ns) if parent else kind.total_ns
         yield StepKindReport(
             name=kind.name,
-            parent=parent,
+            parent=parent.name if parent else None,
             count=kind.count,
             time_ns=kind.mean_ns,
             spread_ns=(times[tenth], times[-1 - tenth]),
             unprofiled_ns=unprofiled_time(program, kind),
             gpu_ns=events.time_of(events.launches(kind.events())) / len(kind.steps) if kind.steps else None,
-            share=kind.total_ns / (program.known.kinds.total_ns or 1),
+            share=total_ns / (program.known.kinds.total_ns or 1),
             units=kind.work.units if kind.work else None,
             unit="node" if unit == "sample" and facts("step_passes_messages") else unit,
             is_full_batch=bool(facts("step_has_whole_input") and facts("step_trains")),
             is_steady=program.known.kinds.is_steady(kind),
         )
-        yield from _kind_reports(program, kind.children, kind.name)
+        yield from _kind_reports(program, kind.children, kind)
 
 
 def kind_reports(program: Program) -> list[StepKindReport]:

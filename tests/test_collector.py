@@ -32,6 +32,19 @@ def test_a_peer_copy_is_traced(standin):
     assert (copy.bytes, copy.direction, copy.site.line) == (4096, "on_device", 3)
 
 
+def test_copies_are_no_longer_traced_once_a_graph_is_built_with_one(standin):
+    script = """
+        gpu.launch("before")
+        print(gpu.cuda.standin_traces_copies())
+        gpu.cuda.cuGraphAddMemcpyNode(None, None, None, 0, None, None)
+        gpu.launch("replayed")
+        print(gpu.cuda.standin_traces_copies())
+        """
+    done, run = standin.collect(script)
+    assert (done.stdout.split(), len(run.kernels)) == (["1", "0"], 2)
+    assert "copies are not on the timeline" in run.origin.notes[0]
+
+
 def test_records_that_cupti_dropped_are_a_gap(standin):
     _, run = standin.collect("for _ in range(9):\n    gpu.launch('a')\n", "--no-counters", STANDIN_DROP="1")
     assert run.origin.gaps == ["rows-dropped"]

@@ -96,6 +96,22 @@ def test_numba(collect):
     ]
 
 
+@needs("diffrax")
+def test_a_graph_with_copies_that_jax_builds_still_runs(collect):
+    done, run = collect(
+        """
+        import diffrax, jax, jax.numpy as jnp
+        term, times = diffrax.ODETerm(lambda t, y, _: jnp.stack([y[1], -y[0]])), jnp.linspace(0, 10, 100)
+        def solve(start):
+            return diffrax.diffeqsolve(term, diffrax.Tsit5(), 0, 10, 0.1, start, saveat=diffrax.SaveAt(ts=times)).ys
+        print(round(float(jax.vmap(solve)(jnp.ones((256, 2)))[0, -1, 0]), 2))
+        """,
+        "--no-counters",
+    )
+    assert (done.returncode, done.stdout) == (0, "-1.38\n"), done.stderr  # cos(10) + sin(10)
+    assert run.kernels
+
+
 @needs("torch")
 def test_each_rank_writes_its_own_file(tmp_path):
     (tmp_path / "app.py").write_text("import os, cupy as cp\ncp.ones(1000 * (1 + int(os.environ['RANK'])))\n")

@@ -28,6 +28,8 @@ class Attachment:
             cleanup.callback(tools.counters.forget)
             tools.tracer.start()
             cleanup.callback(tools.tracer.stop)
+            if midway and "jax" in sys.modules:  # it may have built such a graph unseen
+                self._listener.leave_out_copies()
             self._cleanup = cleanup.pop_all()
         tools.cupti.set_clock()
         self.account_for_gap()

@@ -61,6 +61,7 @@ class Tracer:
         self._journal = journal
         self._buffers = buffers
         self._kernel_kind = SERIAL_KERNEL if is_serial else CONCURRENT_KERNEL
+        self._other_kinds = [COPY, PEER_COPY, MEMSET, SYNC]
         self._work: Interner[Work] = Interner()
         self._known_work: list[Work] = []
         self._time_of_work: Counter[int] = Counter()
@@ -106,7 +107,7 @@ class Tracer:
         return totals
 
     def _switch(self, function: str) -> None:
-        for kind in (self._kernel_kind, COPY, PEER_COPY, MEMSET, SYNC):
+        for kind in (self._kernel_kind, *self._other_kinds):
             self._cupti.invoke(function, kind)
 
     def start(self) -> None:
@@ -125,6 +126,14 @@ class Tracer:
         self._kernel_kind = CONCURRENT_KERNEL
         self._cupti.invoke("cuptiActivityEnable", CONCURRENT_KERNEL)
         self._journal.write(Concurrent())
+
+    @property
+    def traces_copies(self) -> bool:
+        return COPY in self._other_kinds
+
+    def leave_out_copies(self) -> None:
+        self._other_kinds.remove(COPY)
+        self._cupti.invoke("cuptiActivityDisable", COPY)
 
     def flush(self, force: bool = False) -> None:
         self._cupti.library.cuptiActivityFlushAll(int(force))

@@ -109,10 +109,10 @@ def test_a_measurement_reorders_the_advice_in_every_format(simulate, advisor):
     ("effect", "reason"),
     [(Effect(1.0), "too-little-gain"), (Effect(0.3), "too-little-gain"), (Effect(3, difference=0.2), "wrong-results")],
 )
-def test_refuted_advice_is_withdrawn_after_one_run(simulate, advisor, effect, reason):
+def test_refuted_advice_is_withdrawn_after_two_runs_or_one_with_wrong_results(simulate, advisor, effect, reason):
     simulation = Simulation({"tf32": effect})
     assert "no edit that was tried pays" in simulate(NETWORK, simulation, "--only", "tf32").out
-    assert simulation.log == ["plain", "tf32", "plain"]
+    assert simulation.log.count("tf32") == (1 if reason == "wrong-results" else 2)
     report = explained(advisor)
     withdrawn = finding(report["program"]["findings"], "tf32-off")
     assert (withdrawn["withdrawn"], withdrawn["severity"], withdrawn["fix"]) == (reason, "note", None)

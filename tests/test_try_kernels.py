@@ -14,14 +14,16 @@ from trials import Scripts, patch
 from advisor.collect.assemble.disassembly import disassemble
 from advisor.collect.cuda.libraries import find_nvdisasm
 from advisor.knowledge.catalogue import knowledge
-from advisor.model.trial import KernelShape
+from advisor.model.trial import Difference, KernelShape, TriedEdit
 from advisor.model.trial_plan import Proposal
 from advisor.trying.inside import kernel_edits
 from advisor.trying.inside.kernel_edits import Setup
 from advisor.trying.kernels import KernelSearch
-from advisor.trying.messages import NotApplicableError
+from advisor.trying.messages import NotApplicableError, StepLoop, Window
+from advisor.trying.programs import ProgramSearch, Timing
 from advisor.trying.search import Search
 from advisor.trying.source import Sources
+from advisor.trying.variants import Variant
 from benchmarks.cases import PAIRS, cases
 from benchmarks.trying_pairs import as_one_source
 
@@ -236,6 +238,19 @@ def test_an_elementwise_kernel_that_allocates_its_output(try_kernels):
     assert literals.results == "close" and '"y = x * 0.3f + 0.1f"' in literals.diff
     assert block.results == "same" and "block_size=256" in block.edits[0].words
     assert restrict.failure == "not-applicable"
+
+
+def test_a_kernels_own_check_stands_for_a_step_that_changes_no_array(tmp_path, monkeypatch):
+    scripts = Scripts(tmp_path, monkeypatch)
+    runner = scripts.runner("import time\nwhile True:\n    time.sleep(0.1)\n")
+    search = Search(runner, time.monotonic() + 200, 0, 1.1, Sources(runner.real), True, print)
+    source = search.sources["app.py"]
+    edit = Variant([TriedEdit(experiment="fast-math", words="")], source.inside_text("0.1", "0.01"))
+    edit.at_launches = [Difference(of="float32", edited=1e-5)]
+    program = ProgramSearch(search, Timing(Window(1, 2, 2), StepLoop(None, "app.py", range(2, 3)), {}))
+    program.run([], [edit])
+    [report] = map(search.assess, program.trials())
+    assert report.results == "close" and "0.01" in report.diff
 
 
 TRITON = """

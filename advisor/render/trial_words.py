@@ -121,7 +121,7 @@ def results(trial: TrialReport) -> str:
         return _OTHER_BATCH
     if difference is None:
         return _UNCHECKED
-    everything = ", ".join(map(_compared, trial.compared))
+    everything = ", ".join(dict.fromkeys(map(_compared, trial.compared)))
     if trial.kernel and not difference.edited and not difference.plain:
         return "Everything that it wrote is identical."
     if not trial.kernel and trial.results == "same":

@@ -101,7 +101,7 @@ class KernelSearch:
                 continue
             saving_ns = self._launches[trial.kernel] * ((report.plain_ns or 0) - (report.edited_ns or 0))
             if saving_ns >= least_saving_ns and (changes := self._changes(outcome)):
-                best.setdefault(trial.kernel, Variant(trial.edits, changes))
+                best.setdefault(trial.kernel, Variant(trial.edits, changes, at_launches=trial.differences))
         return list(best.values())
 
     def _pending(self) -> list[int]:

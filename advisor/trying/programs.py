@@ -110,7 +110,7 @@ class ProgramSearch:
             edits=variant.edits,
             plain_ns=[max(1, round(time_ns)) for time_ns in compared.plain_ns],
             edited_ns=[max(1, round(time_ns)) for time_ns in compared.edited_ns],
-            differences=compared.differences,
+            differences=compared.differences or variant.at_launches,
             work=compared.work,
             other_random_numbers=compared.other_random_numbers,
         )
@@ -200,7 +200,9 @@ class ProgramSearch:
         report = self._report(variant)
         if report.verdict == "unclear":
             return not variant.is_guess or report.estimate >= self._method.least_guessed
-        is_wanted = report.gains or (not variant.changes and report.verdict != "wrong-results")
+        # One disturbed run must not withdraw good advice.
+        would_withdraw = not variant.is_guess and report.verdict in ("no-gain", "slower")
+        is_wanted = report.gains or would_withdraw or (not variant.changes and report.verdict != "wrong-results")
         return is_wanted and len(variant.runs) < self._least_runs
 
     def _can_afford_a_guess(self) -> bool:

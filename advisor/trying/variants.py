@@ -11,7 +11,7 @@ from advisor.collect.journal import Site
 from advisor.knowledge.catalogue import knowledge
 from advisor.knowledge.experiment_schema import Experiment
 from advisor.model.stored import CallSite
-from advisor.model.trial import TriedEdit
+from advisor.model.trial import Difference, TriedEdit
 from advisor.model.trial_plan import Proposal
 from advisor.trying import diffs
 from advisor.trying.isolation.entry import Files
@@ -22,13 +22,17 @@ from advisor.trying.source import Change, Sources, diff_of, overlap
 
 @dataclass
 class Variant:
-    """`files` are all that differs from the user's. A `guess` is an edit that no finding called for."""
+    """`files` are all that differs from the user's. A `guess` is an edit that no finding called for.
+
+    If all its edits are to kernels, `at_launches` has their own checks. A step on constant inputs shows no others.
+    """
 
     edits: list[TriedEdit] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
     diff: str | None = None
     files: Files = field(default_factory=dict)
     is_guess: bool = False
+    at_launches: list[Difference] = field(default_factory=list)
     runs: list[TimedSteps] = field(default_factory=list)
     failed: Failed | None = None
 
@@ -59,7 +63,10 @@ def joined(variants: Sequence[Variant]) -> Variant:
     for variant in variants:
         if not overlap([*changes, *variant.changes]) and not set(variant.changes) <= set(changes):
             edits, changes = [*edits, *variant.edits], [*changes, *variant.changes]
-    return of_changes(edits, changes)
+    together = of_changes(edits, changes)
+    if all(variant.at_launches for variant in variants):
+        together.at_launches = [difference for variant in variants for difference in variant.at_launches]
+    return together
 
 
 def _changes_for(proposal: Proposal, experiment: Experiment, survey: Survey, sources: Sources) -> list[Change]:

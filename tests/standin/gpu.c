@@ -47,7 +47,7 @@ static uint64_t now(void) {
 CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain domain, uint32_t id, const char **name) {
   switch (id) {
     NAMED(cuLaunchKernel); NAMED(cuCtxSynchronize); NAMED(cuMemAlloc_v2); NAMED(cuMemFree_v2); NAMED(cuMemcpyPeer);
-    NAMED(cuMemHostAlloc); NAMED(cuGraphAddMemcpyNode);
+    NAMED(cuMemHostAlloc);
   }
   return CUPTI_ERROR_INVALID_PARAMETER;
 }
@@ -227,12 +227,6 @@ CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext a, CUdeviceptr from, CUcontext b
                            .streamId = 7, .correlationId = call.correlationId}});
   return leave(CUPTI_DRIVER_TRACE_CBID_cuMemcpyPeer, &call);
 }
-CUresult cuGraphAddMemcpyNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *after, size_t count,
-                              const CUDA_MEMCPY3D *copy, CUcontext context) {
-  CUpti_CallbackData call = enter(CUPTI_DRIVER_TRACE_CBID_cuGraphAddMemcpyNode, NULL, NULL);
-  return leave(CUPTI_DRIVER_TRACE_CBID_cuGraphAddMemcpyNode, &call);
-}
-int standin_traces_copies(void) { return traced[CUPTI_ACTIVITY_KIND_MEMCPY]; }
 /* The image is the path of a cubin, or else is ignored. */
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
   static char code[1 << 20];

@@ -34,17 +34,12 @@ _KINDS = {
     "begin_capture": r"cuStreamBeginCapture",
     "end_capture": r"cuStreamEndCapture",
     "instantiate": r"cuGraphInstantiate",
-    "copy_node": r"cuGraphAddMemcpyNode",
     "allocation": r"cuMem(Alloc|Map|HostAlloc|HostRegister)",
     "free": r"cuMem(Free|Unmap|HostUnregister)",
     "teardown": r"cu(CtxDestroy|DevicePrimaryCtx(Reset|Release))",
 }
 _PINNING = ("cuMemHostAlloc", "cuMemAllocHost", "cuMemHostRegister")
 _TRACED = ("graph", "copy", "memset", "sync")
-_NO_COPIES = (
-    "From some point on, copies are not on the timeline, and their time counts as idle. Tracing them can crash a "
-    "program that builds CUDA graphs as JAX does."
-)
 Callback = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int, ctypes.c_uint32, ctypes.c_void_p)
 
 
@@ -189,8 +184,6 @@ class Listener:
             self._allow_overlap()
             self.has_seen_graphs = True
             self.captures += kind == "begin_capture"
-        if kind == "copy_node":
-            self.leave_out_copies()
         if data.context and kind != "teardown":
             self._holder.meet(data.context, self._has_memory)
         if kind in ("allocation", "free"):
@@ -249,12 +242,6 @@ class Listener:
     def _allow_overlap(self) -> None:
         if self._tools.tracer.is_serial:
             self._holder.helper.do(self._tools.tracer.allow_overlap)
-
-    def leave_out_copies(self) -> None:
-        """While CUPTI traces copies, the launch of a graph that XLA has built with some can fail."""
-        if self._tools.tracer.traces_copies:
-            self._holder.helper.do(self._tools.tracer.leave_out_copies)
-            self._tools.notes.say(_NO_COPIES)
 
     def _before_replay(self) -> None:
         self._follower.before_replay()

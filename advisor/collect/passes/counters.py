@@ -23,7 +23,6 @@ class HardwareCounters:
         self.plan = plan
         self._profiler = cupti.call("cuptiRangeProfilerEnable", ctx=context).pRangeProfilerObject
         self._make_room(1)
-        self.has_the_counters = False  # enabling does not claim them yet
 
     def _call(self, name: str, **fields: object) -> Any:
         return self._cupti.call(f"cuptiRangeProfiler{name}", pRangeProfilerObject=self._profiler, **fields)
@@ -56,6 +55,12 @@ class HardwareCounters:
             targetNestingLevel=1,
         )
 
+    def claim(self) -> None:
+        """Raises CuptiError if another program holds the counters, which only the start of a pass finds out."""
+        self._configure(1, _KERNEL_REPLAY)
+        self.begin_pass()
+        self.end_pass()
+
     def measure(self, launch: Callable[[], object]) -> dict[str, float]:
         """CUPTI replays the launch for each pass."""
         self._configure(1, _KERNEL_REPLAY)
@@ -73,7 +78,6 @@ class HardwareCounters:
 
     def begin_pass(self) -> None:
         self._call("Start")
-        self.has_the_counters = True
 
     def end_pass(self) -> bool:
         """Whether it was the last."""

@@ -3,7 +3,7 @@
 import re
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from advisor.collect.agent.tools import Tools
 from advisor.collect.cuda.cupti import CuptiError
@@ -127,6 +127,8 @@ class Replayer:
         if variant.skipped:
             return
         wants_stalls = self._wants_stalls(variant, launch)
+        if wants_stalls:  # asking for them while another program holds the counters would crash this one
+            tools.counters.profiler(context, variant.device).claim()
         with saved_memory(tools.cupti, contexts, self._on_lost_memory) as restore:
             # CUPTI 13.0 gives stall samples only if this launch is traced, and the very next one is sampled.
             once = self._traced_seconds(launch) if wants_stalls else _seconds(launch)
@@ -139,7 +141,6 @@ class Replayer:
             restore()
             counts_instructions = once * (passes + PATCHED_LAUNCHES) <= budget.left_s
             if counts_instructions and wants_stalls and once >= _LEAST_SAMPLED_S:
-                self._claim_counters(variant, launch, context, restore)
                 self._sample_stalls(variant, launch, context, once)
                 restore()
             variant.counters = tools.counters.profiler(context, variant.device).measure(launch.repeat)
@@ -149,15 +150,6 @@ class Replayer:
                 self._patched.add(launch.function)
                 with counting_instructions(tools.cupti, context, variant, self._options.per_instruction):
                     launch.repeat()
-
-    def _claim_counters(self, variant: Variant, launch: Launch, context: int, restore: Callable[[], None]) -> None:
-        """Raises CuptiError if another program holds them. Stall sampling would crash the program then."""
-        profiler = self._tools.counters.profiler(context, variant.device)
-        if not profiler.has_the_counters:
-            profiler.measure(launch.repeat)
-            restore()
-            self._traced_seconds(launch)
-            restore()
 
     def _traced_seconds(self, launch: Launch) -> float | None:
         """The kernel's own time, without that of loading its code."""

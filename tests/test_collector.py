@@ -32,17 +32,19 @@ def test_a_peer_copy_is_traced(standin):
     assert (copy.bytes, copy.direction, copy.site.line) == (4096, "on_device", 3)
 
 
-def test_copies_are_no_longer_traced_once_a_graph_is_built_with_one(standin):
+def test_an_older_cupti_traces_no_copies_once_jax_turns_to_the_gpu(standin):
+    (standin.folder / "jax_plugins").mkdir()
+    standin.write("jax.py", ""), standin.write("jax_plugins/xla_cuda13.py", "")
     script = """
-        gpu.launch("before")
+        import jax
         print(gpu.cuda.standin_traces_copies())
-        gpu.cuda.cuGraphAddMemcpyNode(None, None, None, 0, None, None)
+        import jax_plugins.xla_cuda13
         gpu.launch("replayed")
         print(gpu.cuda.standin_traces_copies())
         """
     done, run = standin.collect(script)
-    assert (done.stdout.split(), len(run.kernels)) == (["1", "0"], 2)
-    assert "copies are not on the timeline" in run.origin.notes[0]
+    assert (done.stdout.split(), len(run.kernels)) == (["1", "0"], 1)
+    assert "Copies are not on the timeline" in run.origin.notes[0]
 
 
 def test_records_that_cupti_dropped_are_a_gap(standin):

@@ -101,14 +101,19 @@ def test_a_graph_with_copies_that_jax_builds_still_runs(collect):
     done, run = collect(
         """
         import diffrax, jax, jax.numpy as jnp
-        term, times = diffrax.ODETerm(lambda t, y, _: jnp.stack([y[1], -y[0]])), jnp.linspace(0, 10, 100)
-        def solve(start):
-            return diffrax.diffeqsolve(term, diffrax.Tsit5(), 0, 10, 0.1, start, saveat=diffrax.SaveAt(ts=times)).ys
-        print(round(float(jax.vmap(solve)(jnp.ones((256, 2)))[0, -1, 0]), 2))
+        def field(t, y, _):
+            x = y / (1 + y)
+            return jnp.stack([x[1], -x[0]], axis=-1)
+        def solve(times, key):
+            start, saved = jax.random.uniform(key, (2,), minval=-0.6, maxval=1), diffrax.SaveAt(ts=times)
+            term = diffrax.ODETerm(field)
+            return diffrax.diffeqsolve(term, diffrax.Tsit5(), times[0], times[-1], 0.1, start, saveat=saved).ys
+        keys, times = jax.random.split(jax.random.PRNGKey(1), 256), jnp.linspace(0, 10, 100)
+        print(round(float(jax.vmap(lambda key: solve(times, key))(keys).sum())))
         """,
         "--no-counters",
     )
-    assert (done.returncode, done.stdout) == (0, "-1.38\n"), done.stderr  # cos(10) + sin(10)
+    assert (done.returncode, done.stdout) == (0, "10994\n"), done.stderr  # as without the collector
     assert run.kernels
 
 

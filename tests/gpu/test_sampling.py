@@ -83,10 +83,12 @@ def mean_of(gpu, samples):
     ("work", "channel", "least"), [("streaming", "dram", 60), ("product", "tensor", 30), ("upload", "pcie_in", 2e9)]
 )
 def test_a_fine_window_sees_the_unit_that_another_process_uses(gpu, work, channel, least):
+    cupti = load_cupti(usable_cupti())
+    cupti.set_clock()
     with running(work):
-        before = load_cupti(usable_cupti()).now()
+        before = cupti.now()
         samples = sampled(gpu, 100_000_000, 0.1)
-        after = load_cupti(usable_cupti()).now()
+        after = cupti.now()
     mean = mean_of(gpu, samples)
     assert mean.keys() == gpu.plan.metrics.keys()
     assert mean[channel] >= least

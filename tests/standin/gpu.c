@@ -227,6 +227,7 @@ CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext a, CUdeviceptr from, CUcontext b
                            .streamId = 7, .correlationId = call.correlationId}});
   return leave(CUPTI_DRIVER_TRACE_CBID_cuMemcpyPeer, &call);
 }
+int standin_traces_copies(void) { return traced[CUPTI_ACTIVITY_KIND_MEMCPY]; }
 /* The image is the path of a cubin, or else is ignored. */
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
   static char code[1 << 20];

@@ -1,6 +1,5 @@
 """Attaches CUPTI to the program, and takes it off again."""
 
-import sys
 from contextlib import ExitStack, suppress
 
 from advisor.collect import journal as entry
@@ -8,6 +7,14 @@ from advisor.collect.agent.listener import Listener
 from advisor.collect.agent.tools import Tools
 from advisor.collect.agent.unloading import unload
 from advisor.collect.cuda.cupti import CuptiError
+from advisor.collect.hooks import jax
+
+# Under 13.0, graphs that XLA builds can fail in any context that was made while copies were traced.
+_FIRST_SAFE_WITH_JAX = 130400
+_NO_COPIES = (
+    "Copies are not on the timeline, and their time counts as idle, because tracing them with this CUPTI can crash "
+    "JAX. With nvidia-cuda-cupti 13.4 they are traced."
+)
 
 
 class Attachment:
@@ -26,10 +33,10 @@ class Attachment:
         with ExitStack() as cleanup:
             self._listener.subscribe(cleanup, midway)
             cleanup.callback(tools.counters.forget)
+            if tools.cupti.version() < _FIRST_SAFE_WITH_JAX:
+                jax.before_its_context(cleanup, self._leave_out_copies)
             tools.tracer.start()
             cleanup.callback(tools.tracer.stop)
-            if midway and "jax" in sys.modules:  # it may have built such a graph unseen
-                self._listener.leave_out_copies()
             self._cleanup = cleanup.pop_all()
         tools.cupti.set_clock()
         self.account_for_gap()
@@ -52,6 +59,10 @@ class Attachment:
             self._tools.journal.write(entry.Pause(self._off_since, self._tools.cupti.now()))
             self._off_since = None
 
+    def _leave_out_copies(self, _plugin: object) -> None:
+        self._tools.tracer.leave_out_copies()
+        self._tools.notes.say(_NO_COPIES)
+
     def _take_off(self, waits: bool, unloads: bool) -> None:
         tools = self._tools
         has_finished = waits and tools.holder.other_threads_left() and all(tools.holder.drain().values())
@@ -69,5 +80,5 @@ class Attachment:
 
         We can hold Python's threads, but one that launches may be waiting in the driver. JAX has threads of its own.
         """
-        has_other_launchers = bool(self._listener.launching_roles - {"main", "autograd"}) or "jax" in sys.modules
+        has_other_launchers = bool(self._listener.launching_roles - {"main", "autograd"}) or jax.uses_the_gpu()
         return not (self._listener.has_seen_graphs or has_other_launchers)

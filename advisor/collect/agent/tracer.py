@@ -127,13 +127,10 @@ class Tracer:
         self._cupti.invoke("cuptiActivityEnable", CONCURRENT_KERNEL)
         self._journal.write(Concurrent())
 
-    @property
-    def traces_copies(self) -> bool:
-        return COPY in self._other_kinds
-
     def leave_out_copies(self) -> None:
-        self._other_kinds.remove(COPY)
-        self._cupti.invoke("cuptiActivityDisable", COPY)
+        if COPY in self._other_kinds:
+            self._other_kinds.remove(COPY)
+            self._cupti.library.cuptiActivityDisable(COPY)
 
     def flush(self, force: bool = False) -> None:
         self._cupti.library.cuptiActivityFlushAll(int(force))

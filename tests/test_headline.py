@@ -127,6 +127,13 @@ def test_a_note_on_start_up_does_not_lead_a_report_on_steps(report):
     assert "the GPU often waits" in headline.headline(report)
 
 
+def test_idle_time_that_no_sample_found_is_given_to_no_line(report):
+    report.program.host_lines = [host_line(number, 2) for number in range(5)]
+    report.program.devices[0].parts_ns["idle"] = 13e6
+    shown = " ".join(text.render(document(report)).split())
+    assert "idle in other lines 4 ms · idle with work queued 3 ms" in shown
+
+
 def test_no_single_line_is_blamed_for_idle_time_that_many_share(report):
     report.program.host_lines = [host_line(number, 1) for number in range(10)]
     assert "spread over many lines of Python, led by train.py:0 (1 ms)" in summary_of(report)

@@ -151,7 +151,11 @@ def _idle_by_line(program: ProgramReport, idle_ns: float) -> dict[str, float]:
     for line in program.host_lines[:_MOST_IDLE_LINES]:
         if line.idle_ns:
             parts[f"idle in {line.file.rpartition('/')[2]}:{line.line}"] = line.idle_ns
-    return parts and parts | {"idle elsewhere": idle_ns - sum(parts.values())}
+    if parts:
+        parts["idle in other lines"] = sum(line.idle_ns or 0 for line in program.host_lines[_MOST_IDLE_LINES:])
+        # A sample finds the GPU busy while a kernel is on its way there, or waits behind another process.
+        parts["idle with work queued"] = idle_ns - sum(parts.values())
+    return parts
 
 
 def labelled_parts(program: ProgramReport, device: DeviceTime) -> dict[str, float]:

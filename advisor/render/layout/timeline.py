@@ -16,7 +16,8 @@ def _about_tracing(view: View) -> Text:
     """Our collector times most steps without tracing them, and the report's figures are those."""
     if not (view.program and view.step and view.program.host_lines):
         return ""
-    words = f"Tracing slows the host, so these steps can be longer than the usual {time(view.step.time_ns)}."
+    usual = f"{program_words.one_of(view.step.kind)} usually takes {time(view.step.time_ns)}"
+    words = f"Tracing slows the host, so these steps can be longer than the others: {usual}."
     for line in view.program.host_lines:
         if line.function == LOADER and line.time_ns > _NOTABLE * view.step.time_ns:
             location = host_location(line)

@@ -138,7 +138,7 @@ def _not_counted(launch: Launch) -> list[str]:
 
 def build(source: Source, launches: Iterable[Launch], mark: str | None = None) -> Run:
     devices: dict[tuple[str, str, str], Device] = {}
-    kernels = []
+    kernels, blank = [], Kernel.model_construct(name="")
     for launch in launches:
         mark = mark or numbers.decimal_mark(source, launch.texts.values())
         counters = _counters(source, launch, mark)
@@ -157,17 +157,17 @@ def build(source: Source, launches: Iterable[Launch], mark: str | None = None) -
             elif launch.capability:
                 source.losses.lacks_number("CC", launch.capability)
             devices[key] = Device(name=key[2] or None, attributes=attributes)
-        kernels.append(
-            Kernel.model_construct(  # checking every counter again would add a quarter to the time
-                name=launch.name or "(unnamed)",
-                device=list(devices).index(key),
-                grid=launch.grid,
-                block=launch.block,
-                launches=numbers.whole(launch.invocations, mark) or 1,
-                counters=counters,
-                not_counted=not_counted,
-                warp_opcodes=_opcodes(launch, _OPCODES["warp_opcodes"]),
-                thread_opcodes=_opcodes(launch, _OPCODES["thread_opcodes"]),
-            )
-        )
+        fields = {
+            "name": launch.name or "(unnamed)",
+            "device": list(devices).index(key),
+            "grid": launch.grid,
+            "block": launch.block,
+            "launches": numbers.whole(launch.invocations, mark) or 1,
+            "counters": counters,
+            "not_counted": not_counted,
+            "warp_opcodes": _opcodes(launch, _OPCODES["warp_opcodes"]),
+            "thread_opcodes": _opcodes(launch, _OPCODES["thread_opcodes"]),
+        }
+        # Checking every counter again would add a quarter to the time, and making new defaults a tenth.
+        kernels.append(blank.model_copy(update=fields))
     return Run.of(Origin(tool="ncu", timing="ncu-replay"), list(devices.values()), kernels)

@@ -27,8 +27,8 @@ def run_of(name):
     return readers.read(PROGRAMS / f"{name}.json.gz")
 
 
-def program_under(name, limit_bytes=None):
-    service = Service()
+def program_under(name, limit_bytes=None, config=None):
+    service = Service(config)
     service.assume({"memory_limit_bytes": limit_bytes} if limit_bytes else {})
     return service.explain_runs([run_of(name)]).program
 
@@ -54,9 +54,12 @@ def test_the_peak_is_pytorchs_own_figure_and_its_parts_are_the_models():
     assert (logits.role, logits.bytes) == ("activations", 12 * 256 * 50_304 * 4)
 
 
-def test_a_larger_batch_is_listed_and_advised_only_while_it_fits():
+def test_a_larger_batch_is_listed_and_advised_only_while_it_fits(tmp_path):
+    """The gain of this program, which keeps its GPU busy, is just under the usual threshold."""
+    (config := tmp_path / "advisor.toml").write_text("[thresholds.small-batch]\nleast_speedup = 1.2")
+
     def batches(limit_bytes):
-        found = {own.cause: own for own in program_under("gpt", limit_bytes).findings}
+        found = {own.cause: own for own in program_under("gpt", limit_bytes, config).findings}
         return found["small-batch"].batches if "small-batch" in found else None
 
     roomy = batches(None)

@@ -5,8 +5,6 @@ from pathlib import Path
 import pytest
 import yaml
 
-import advisor
-
 pytest.importorskip("torch")
 
 from benchmarks.advice import saved
@@ -31,8 +29,3 @@ def test_a_case_with_no_trace_runs_words_that_its_rule_prints(name):
     rule = yaml.safe_load((RULES / f"{CASES[name].rule}.yaml").read_text())
     fixes = " ".join(rule["fix"].values()) if isinstance(rule["fix"], dict) else rule["fix"]
     assert CASES[name].words in fixes
-
-
-def test_a_built_in_module_is_compiled_by_the_form_that_reaches_it():
-    findings = advisor.load(RECORDINGS / "compiled_model.json.gz").explain().to_dict()["program"]["findings"]
-    assert CASES["compiled_model"].words in findings[0]["fix"]

@@ -102,13 +102,6 @@ def saved_in_a_thread(fixed):
     return saving_step(save_later if fixed else save_now)
 
 
-@case("blocking-save", "torch.distributed.checkpoint.async_save()", traced=False)
-def saved_asynchronously(fixed):
-    from torch.distributed.checkpoint import async_save
-
-    return saving_step((lambda state, folder: async_save(state, checkpoint_id=folder)) if fixed else save_now)
-
-
 @case("recompilation", "dynamic=True", compiles=True, traced=False)
 def dynamic_shapes(fixed):
     torch._dynamo.config.recompile_limit = 100
@@ -116,6 +109,27 @@ def dynamic_shapes(fixed):
     function = torch.compile(lambda x: x.sin() * 2, dynamic=True) if fixed else None
     function = function or torch.compile(lambda x: x.sin() * 2, dynamic=False)
     return lambda: function(x[: next(lengths)].clone())
+
+
+@case("recompilation", "enable_cudnn_sdp(False)", tolerance=2e-2, traced=False)
+def no_attention_plans(fixed):
+    query, keys, lengths = randn(8, 8, 1, 64).bfloat16(), randn(8, 8, 4096, 64).bfloat16(), itertools.count(100)
+
+    def step():
+        torch.backends.cuda.enable_cudnn_sdp(not fixed)
+        seen = keys[:, :, : next(lengths)].contiguous()
+        return nn.functional.scaled_dot_product_attention(query, seen, seen)
+
+    return step
+
+
+@case("unfused-optimizer", "fused=True", traced=False)
+def fused_step_counts(fixed):
+    model, x = mlp(*[256] * 17), randn(1024, 256)
+    step = training(None, lambda: model(x).square().mean(), torch.optim.Adam(model.parameters(), fused=fixed or None))
+    with torch.device(DEVICE):
+        step()
+    return step
 
 
 @case("allocation-churn", "Take torch.cuda.empty_cache() out of the loop")

@@ -127,7 +127,8 @@ def overlaps(box, boxes):
     return shared / ((box[2:] - box[:2]).prod() + (boxes[:, 2:] - boxes[:, :2]).prod(1) - shared)
 
 
-@case("per-item-loop", "torchvision.ops.box_iou()")
+# With no wait and no assignment, its trace shows only small launches.
+@case("per-item-loop", "torchvision.ops.box_iou()", traced=False)
 def all_overlaps(fixed):
     from torchvision.ops import box_iou
 

@@ -190,12 +190,10 @@ def padded(samples):
 # The first batches of a group are its longest, so a step is as long as a group: 50 batches.
 @trainer_case("padding", 'train_sampling_strategy="group_by_length"', tolerance=None)
 def trainer_similar_lengths(fixed):
-    lengths = torch.empty(16 * 200).exponential_(1 / large(256)).clamp(4, 2048).int().tolist()
+    lengths = torch.empty(16 * 200).exponential_(1 / large(128)).clamp(4, 1024).int().tolist()
     data = [{"input_ids": torch.randint(1, 512, (length,))} for length in lengths]
     options = {"train_sampling_strategy": "group_by_length"} if fixed else {}
-    return trainer_step(
-        language_model(512), data, 16, updates=50, collator=padded, bf16=True, num_train_epochs=99, **options
-    )
+    return trainer_step(language_model(512), data, 16, updates=50, collator=padded, num_train_epochs=99, **options)
 
 
 @trainer_case("ignored-labels", "in the Trainer's compute_loss()")

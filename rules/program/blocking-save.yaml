@@ -16,8 +16,7 @@ fix:
   default: Save less often, or copy the state to the host and write it in a thread.
   pytorch: >-
     Save less often{% if uses_trainer %} (save_steps){% elif uses_lightning %} (ModelCheckpoint(every_n_train_steps=...)){%
-    endif %}, or copy the tensors with .to("cpu", copy=True) and write those in a thread, as
-    torch.distributed.checkpoint.async_save() does.
+    endif %}, or copy the tensors with .to("cpu", copy=True) and write those in a thread.
   jax: Save less often, or with Orbax's AsyncCheckpointer.
 learn: [saving-checkpoints]
 tests:
@@ -29,7 +28,7 @@ tests:
       - {range: save_checkpoint, copy: to_host, bytes: 100000000, us: 10000, pageable: true, host_us: 200000, every: 4}
     expect: warning
     says: stops the loop for 210 ms
-    fix: async_save
+    fix: in a thread
   - name: a quick one
     like: a checkpoint in every fourth step
     calls: [{kernel: work, us: 900000, waits: true}, {range: save_checkpoint, copy: to_host, bytes: 100000000, us: 10000, pageable: true, host_us: 60000, every: 4}]

@@ -71,6 +71,7 @@ roles:
   needs_float32: '_?fft_\w+|i?stft|_?linalg_(cholesky|solve|inv|eig|svd|qr|lu|det|slogdet|lstsq)\w*|view_as_complex|polar'
   checks_result: 'linalg_(inv|cholesky|solve|lu_factor)|inverse'
   fused_attention: scaled_dot_product_attention
+  builds_plan: '(_scaled_dot_product)?_cudnn_attention(_forward|_backward)?'
   compiled: 'triton_(poi|red|per|tem|for)_\w+'
   validates: _is_all_true
   finds_nan: 'isnan|_is_any_true'
@@ -83,7 +84,7 @@ roles:
   environment: '(gym|gymnasium|dm_control|mujoco|ale_py|pettingzoo)\..*|.*VecEnv\w*\..*'
   tokenizing: 'tokenizers\..*|.*(Tokenizer|Processor|FeatureExtractor)\w*\..*'
   uploading: 'cupy\.(as)?array|cupy\.asanyarray|numba\.to_device|jax\.device_put'
-  bookkeeping: 'torch\.(Optimizer\.zero_grad|Module\.(zero_grad|state_dict|(named_)?parameters)|autocast\..*|\w+\.forward)|(pytorch_)?lightning\._\w*Loop\..*'
+  bookkeeping: 'torch\.(Optimizer\.zero_grad|Module\.(zero_grad|state_dict|(named_)?parameters)|autocast\..*)|.*\.forward|(pytorch_)?lightning\._\w*Loop\..*'
   wraps_jit: '(flax|equinox)\..*'
   on_host: '(numpy|scipy|sklearn|skimage|pandas|PIL|cv2|matplotlib|json|logging|tqdm|wandb|mlflow|tensorboard|networkx|sacrebleu)\..*|.*SummaryWriter\..*'
 models:

@@ -5,7 +5,9 @@ from conftest import ROOT
 
 from advisor import readers
 from advisor.analysis.explain import explain
-from advisor.model.watch import BACKWARD, LOADER, HostSample, WatchedKind
+from advisor.analysis.program.recording import Recording
+from advisor.analysis.program.setup_facts import setup_facts
+from advisor.model.watch import BACKWARD, LOADER, HostSample, Loader, WatchedKind
 
 TOKENISING, UPLOADING, ENCODER, BACKWARD_CALL = 21, 41, 33, 46
 
@@ -49,3 +51,32 @@ def test_a_loop_that_was_neither_timed_nor_traced_is_no_kind_of_step(run, rulebo
     run.watch.kinds.insert(0, WatchedKind(name="epoch", count=3))
     kinds = explain([run], rulebook).program.step_kinds
     assert [(kind.name, kind.parent) for kind in kinds] == [("train", None), ("start-up", None)]
+
+
+def test_a_loop_before_training_is_start_up_where_the_training_outlasts_the_recording(run, rulebook):
+    """The first traced step stands for an opening evaluation, which took longer than all recorded training."""
+    timeline, train = run.timeline, run.watch.kinds[0]
+    first = next(span for span, scope in enumerate(timeline.spans.scope) if timeline.scopes[scope].kind == "step")
+    timeline.scopes.append(timeline.scopes[timeline.spans.scope[first]].model_copy(update={"name": "evaluate"}))
+    timeline.spans.scope[first] = len(timeline.scopes) - 1
+    run.watch.kinds.append(train.model_copy(update={"name": "evaluate", "count": 3 * train.count}))
+    for run.watch.is_whole, described in ((True, "evaluate"), (False, "train")):
+        assert explain([run], rulebook).program.step.kind == described
+
+
+def test_the_advice_is_for_the_loader_that_an_epoch_waits_for(run, rulebook):
+    train = run.watch.kinds[0]
+    train.parent = "epoch"
+    epoch = WatchedKind(name="epoch", count=2, timed=1, timed_ns=round(train.total_ns))
+    run.watch.kinds.insert(0, epoch)
+    options = {"workers": 4, "pin_memory": False, "persistent_workers": False}
+    run.watch.loaders = [Loader(kind=kind, site=train.site, **options) for kind in ("train", "epoch")]
+    recording = Recording(run, rulebook.assumptions)
+    whole = next(kind for kind in recording.kinds.outer if kind.children)
+
+    def batches():
+        return setup_facts(whole, recording.kinds, run, None)["loader_batches"]
+
+    assert batches() == train.count / 2
+    run.watch.samples.append(HostSample(kind="epoch", function=LOADER, in_loader=True, time_ns=10**9))
+    assert batches() == 1

@@ -274,6 +274,24 @@ def test_an_optimizer_that_runs_the_passes_as_a_closure_is_not_charged_with_them
     assert job.program()["step"]["phases_ns"] == {"forward": 835e3, "backward": 1495e3, "optimizer": 100e3}
 
 
+def test_nor_where_its_range_is_cut_in_two_by_the_backward_pass():
+    job = Job()
+
+    def model():
+        start = job.now
+        job.forward()
+        job._add("python_function", "nn.Module: Model_0", start, job.now - start, 1, {})
+
+    def with_closure():
+        job.inside(OPTIMIZER, lambda: (job.pause(1), model(), job.pause(1)))
+        job.inside(BACKWARD, lambda: job.run(HALF, 1500))
+        job.inside(OPTIMIZER, lambda: job.run("multi_tensor_apply_kernel<FusedAdam>", 105))
+
+    for _ in range(3):
+        job.marked(with_closure)
+    assert job.program()["step"]["phases_ns"] == {"forward": 835e3, "backward": 1495e3, "optimizer": 100e3}
+
+
 @pytest.mark.parametrize(
     ("card", "host", "kernel", "outlook"),
     [

@@ -69,7 +69,8 @@ class StepKindReport(Concluded):
     unit: str | None = Field(default=None, description="Such as sample, token or node.")
     is_full_batch: bool = Field(default=False, description="Each step trains on all of the data, so it has no rate.")
     is_steady: bool = Field(
-        default=True, description="False if its loop ended while the program was still loading and compiling kernels."
+        default=True,
+        description="False if its loop ended during warm-up, or before training that outlasted the recording.",
     )
 
 

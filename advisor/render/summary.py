@@ -66,7 +66,7 @@ def _not_steady(program: ProgramReport) -> str:
     if not large:
         return ""
     noun = large[0].name if "step" in large[0].name.lower() else f"{large[0].name} step"
-    return f"Another loop, of {plural(large[0].count, noun)}, ended before it ran steadily, and counts as start-up."
+    return f"Another loop, of {plural(large[0].count, noun)}, ran only at the beginning, and counts as start-up."
 
 
 def _largest_work(report: Report, program: ProgramReport) -> list[str]:

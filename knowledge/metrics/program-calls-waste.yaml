@@ -29,6 +29,12 @@ call_is_compiled:
 call_is_sdpa:
   about: 1 inside scaled_dot_product_attention.
   unit: flag
+call_builds_plan:
+  about: 1 for cuDNN's attention, which builds a plan on the host for each new shape.
+  unit: flag
+call_in_optimizer:
+  about: 1 for anything that an optimizer's step does, its copies and waits included.
+  unit: flag
 call_is_multihead:
   about: 1 inside nn.MultiheadAttention.
   unit: flag
@@ -106,6 +112,10 @@ call_is_second_gradient:
 call_can_fuse:
   about: 1 if its optimizer has fused=True on the GPU.
   unit: flag
+call_reads_step_count:
+  about: 1 if such an optimizer waits for a single number, which its fused form reads on the GPU.
+  unit: flag
+  formula: call_in_optimizer and call_launches == 0 and first(call_can_fuse and call_waits > 0 and call_download_bytes > 0, 0)
 call_refuses_compiling:
   about: 1 if its optimizer can be neither fused nor compiled, as L-BFGS and SparseAdam cannot.
   unit: flag

@@ -214,6 +214,10 @@ compiled_call_launches:
   about: Calling a compiled function costs the host as much as launching this many operators.
   assume: 12
   origin: H100, fitted to the measured edits of the tuning programs
+compiled_chain_launches:
+  about: The same for each chain inside a model that is compiled whole.
+  assume: 2
+  origin: H200, llama2.c's training under torch.compile
 loader_kept:
   about: The share of an in-process loader's time that stays in the loop once it has workers.
   unit: share

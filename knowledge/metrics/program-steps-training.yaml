@@ -42,6 +42,9 @@ run_decodes:
 run_trains:
   about: 1 if any kind of step in the run trains.
   unit: flag
+run_accumulates:
+  about: 1 if any kind of step in the run accumulates gradients.
+  unit: flag
 step_row_sums:
   about: Its forward calls that add rows up by an index, outside any loop over items.
   sum: call_sums_rows * (1 - call_is_backward) * (1 - call_in_item_loop)
@@ -70,6 +73,12 @@ step_float32_calls:
 step_compiled_launches:
   about: Its kernels that torch.compile generated.
   sum: call_is_compiled
+step_planned_calls:
+  about: Its calls of cuDNN's attention.
+  sum: call_builds_plan
+step_selections:
+  about: Its waits to learn the size of a selection, as in x[mask].
+  sum: call_selects * call_waits
 step_recurrent_launches:
   about: Its launches inside cuDNN's recurrent layers.
   sum: call_launches * call_is_recurrent
@@ -106,6 +115,9 @@ step_second_gradients:
 step_interruptions:
   about: Its waits inside a model's forward or backward pass.
   sum: first(call_interrupts, 0)
+step_library_interruptions:
+  about: Those that a library makes, where no edit of the program reaches them.
+  sum: first(call_interrupts, 0) * call_in_library
 step_launching_ns:
   about: The host's time in launching.
   unit: ns
@@ -128,11 +140,15 @@ step_can_be_captured:
     not (step_shapes_vary or step_cache_grows or step_interruptions >= 0.5 or step_recomputed_ns > 0 or step_accumulates or
     step_recurrent_launches > step_launches / 2 or step_communication_ns > 0 or first(uses_trainer or uses_lightning, 0))
 step_can_be_compiled:
-  about: 1 if torch.compile could make CUDA graphs of its model.
+  about: 1 if torch.compile could make CUDA graphs of its model. The same model also serves the run's other kinds of step.
   unit: flag
   formula: >-
-    launched_by_pytorch and
+    launched_by_pytorch and not first(run_accumulates, 0) and
     (step_cache_grows or not (step_shapes_vary or step_second_gradients > 0 or step_accumulates or step_interruptions > 4))
+step_compiles_whole:
+  about: 1 if torch.compile could take its whole model, but could make no graphs of it.
+  unit: flag
+  formula: launched_by_pytorch and not (step_can_be_compiled or step_compiled_launches or step_interruptions > 4)
 step_graph_is_compiled:
   about: >-
     1 if torch.compile on the model is the way to a CUDA graph. It is one line, so it need not cover everything, least of all
@@ -153,6 +169,10 @@ step_waits_for_workers:
   about: 1 if a loader's workers set its pace, so that no faster loop would help.
   unit: flag
   formula: loader_has_workers and step_loading_ns > step_ns / 8
+step_supply_ns:
+  about: The time that a loader's workers need for one step's batches, from the cores that they keep busy.
+  unit: ns
+  formula: only(step_ns * min(1, loader_cores / loader_workers), loader_workers > 0)
 step_padding:
   about: The share of the positions that its padding mask hides.
   unit: share
@@ -175,6 +195,8 @@ loader_keeps_workers:
   unit: flag
 loader_cores:
   about: The cores that they keep busy.
+process_cores:
+  about: The cores that the program's own process keeps busy.
 host_cores:
   about: The cores that the program may use.
 uses_trainer:

@@ -26,7 +26,7 @@ host-work:
     Does logging slow down training? Why does computing metrics on the CPU stall the GPU? Does garbage collection cause
     periodic pauses?
   terms: sklearn wandb tensorboard gc.collect gc.freeze
-  facts: [call_feeds_host_work, call_collects_garbage, call_uses_files, call_leads_to_upload, host_cores, uses_*]
+  facts: [call_feeds_host_work, call_collects_garbage, call_uses_files, call_leads_to_upload, host_cores, process_cores, uses_*]
   sections: [time, lines]
   source: advisor
 message-passing:
@@ -51,6 +51,6 @@ repeated-work:
   reading: A recording holds no tensor's values, so only you can tell whether an input really repeats.
   asks: Should I cache the outputs of a frozen encoder? Can I precompute features or latents?
   terms: precompute cache features latents frozen backbone
-  facts: [call_is_frozen, call_function_share, kind_*, run_decodes, run_trains, run_is_whole, batch_factor, sparse_update_ns]
+  facts: [call_is_frozen, call_function_share, kind_*, run_decodes, run_trains, run_accumulates, run_is_whole, batch_factor, sparse_update_ns]
   sections: [time]
   source: advisor

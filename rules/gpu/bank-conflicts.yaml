@@ -20,7 +20,7 @@ fix:
     {% elif wide %}Let neighbouring threads take neighbouring 16-byte pieces of a row, or pad each row by 16 bytes (4
     floats), which keeps those accesses aligned.
     {% else %}Pad each row by one element (tile[32][33]), or swizzle the index (column ^ row), so that a warp's threads
-    fall in different banks. In a tree, let the active threads use neighbouring elements.{% endif %}
+    fall in different banks. In a tree reduction, let the active threads use neighbouring elements.{% endif %}
   numba: >-
     Pad each row by one element, as in cuda.shared.array((32, 33), float32), so that a warp's threads fall in different
     banks.

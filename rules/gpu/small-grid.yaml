@@ -26,7 +26,7 @@ says: >-
   little to hide their waits.{% endif %}
 fix:
   default: >-
-    Launch about {{ enough | count }} blocks of this size, each with less work, as by sharing a thread's loop among several.
+    Launch about {{ enough | count }} blocks of this size, each with less work: split a thread's loop among several threads.
     {% if few_threads %}The same threads in smaller blocks would gain little.{% endif %}
     If the problem is too small for that, batch several into one launch.
   triton: >-
@@ -34,9 +34,9 @@ fix:
     axis of the grid. If the problem is too small for that, batch several into one launch.
 library_fix:
   default: >-
-    This shape gives the library too little parallel work. Batch several calls into one, or use a larger batch.
-    {% if library_reduction %}For a reduction to a few outputs, reduce in two steps (x.reshape(n, -1).sum(axis=1), then the
-    rest) over a contiguous axis.{% endif %}
+    {% if library_reduction %}A reduction to a few outputs uses little of the GPU. Make the long axis the last one and
+    contiguous, and reduce in two steps, as in x.reshape(rows, 1000, -1).sum(axis=2).sum(axis=1).{% else %}This shape gives the
+    library too little parallel work. Batch several calls into one, or use a larger batch.{% endif %}
   pytorch: >-
     This shape gives the library too little parallel work. Use a larger batch, or stack several calls into one.
     {% if library_reduction %}For a reduction to a few outputs, reduce in two steps (x.view(n, -1).sum(1), then the
@@ -63,3 +63,7 @@ tests:
     facts: {grid_blocks: 24, sm_count: 132, blocks_per_sm: 8, dram_pct: 3, library: 1, launched_by_pytorch: 1}
     expect: warning
     fix: Use a larger batch
+  - name: a library's reduction to a few numbers
+    facts: {grid_blocks: 1, sm_count: 132, blocks_per_sm: 8, dram_pct: 1, library: 1, library_reduction: 1}
+    expect: warning
+    fix: reduce in two steps

@@ -3,7 +3,7 @@ summary: The training loop prepares each batch itself, or waits for too few work
 scope: program
 cause: data-loading
 # Where the cores are unknown, a machine is taken to have room for 8 workers, or for three times those that it runs.
-thresholds: {least_share: 0.05, usual_workers: 8, usual_growth: 3, most_workers: 16, margin: 1.5, least_batches: 8}
+thresholds: {least_share: 0.05, usual_workers: 8, usual_growth: 3, most_workers: 16, margin: 1.5, least_batches: 8, threaded_cores: 4}
 edit:
   calls: call_is_loading
   sums:
@@ -21,6 +21,8 @@ let:
   cores_are_full: first(loader_cores > 0.7 * max(1, host_cores - 2), 0)
   # Workers that leave their cores idle wait for files, so more of them than cores can help.
   workers_wait: first(loader_cores < loader_workers / 2 or loader_workers >= most_workers, 0)
+  # Idle workers in a short epoch spend it starting and stopping, and more of them would only add to that.
+  workers_restart: first(loader_has_workers and not loader_keeps_workers and loader_cores < loader_workers / 2 and loader_batches > 0, 0)
   room: max(first(clamp(host_cores - 2, 2, most_workers), usual_workers), 2 * first(loader_workers, 0) * workers_wait)
   # So many would deliver a batch in the time that the rest of the step takes.
   needed: first(only(loading_ns, loader_has_workers == 0), loader_workers * step_unprofiled_ns) / (step_unprofiled_ns - loading_ns)
@@ -40,8 +42,11 @@ fix:
   pytorch: >-
     {% if data_is_on_gpu %}The data set lies on the GPU, where workers cannot reach it. Drop the DataLoader, and take each batch
     with one index: for rows in torch.randperm(len(x), device="cuda").split(batch_size): x[rows].{%
-    elif loader_batches < least_batches %}A pass of the loader has too few batches for workers to get ahead. Collate the data
-    once before the loop, keep it on the GPU, and draw the batches there.{%
+    elif loader_batches < least_batches %}A pass of this loader has too few batches for workers to get ahead. Load its
+    data once before the loop and keep it on the GPU; any random augmentation must then run there.{% if workers_restart %} Give the
+    other loaders persistent_workers=True.{% endif %}{%
+    elif workers_restart %}The workers start anew for each epoch, and are mostly idle. Set {{ "dataloader_" if uses_trainer else ""
+    }}persistent_workers=True; more of them would not help.{%
     elif loader_has_workers and cores_are_full %}More workers would find no free core, so make each sample cheaper: store it
     resized or already tokenised, decode JPEGs at reduced size (Image.draft), and normalise and augment on the GPU.{%
     elif uses_trainer %}Pass dataloader_num_workers={{ workers | plain }} and dataloader_persistent_workers=True.{%
@@ -50,7 +55,8 @@ fix:
     core is free, decode less, and augment on the GPU.{% endif %}{% else %}{{ 'Load' if loader_has_workers == 0 else 'If the loop loads the batch itself, load' }}
     in other processes: DataLoader(dataset, num_workers={{ workers | plain }}, pin_memory=True, persistent_workers=True). The
     data set must return CPU tensors, and an IterableDataset must split itself by get_worker_info(), or each worker repeats
-    it.{% endif %}
+    it.{% if process_cores > threaded_cores %} Also try torch.set_num_threads(1): the process keeps {{ process_cores | plain }} cores
+    busy, and small CPU operations can lose more to their threads than they gain.{% endif %}{% endif %}
   jax: Prepare batches in worker processes, and call jax.device_put() on the next batch before this step's result is needed.
 try: [loader-workers]
 learn: [data-loading, loader-workers]
@@ -92,7 +98,13 @@ tests:
     also: [{kernel: CatArrayBatchedCopy}]
     expect: warning
     fix: Drop the DataLoader
-  - {name: a short epoch, like: no workers, facts: {loader_batches: 2}, expect: warning, fix: Collate the data once}
+  - {name: a short epoch, like: no workers, facts: {loader_batches: 2}, expect: warning, fix: data once before the loop}
+  - name: workers that start anew for each short epoch
+    like: the free cores set the gain
+    facts: {loader_cores: 0.6, loader_batches: 50, loader_keeps_workers: 0}
+    expect: warning
+    fix: more of them would not help
+  - {name: threads that spin, like: no workers, facts: {process_cores: 11}, expect: warning, fix: torch.set_num_threads(1)}
   - {name: quick, like: no workers, calls: [{range: enumerate(DataLoader), host_us: 100}, {kernel: work, us: 30000}], expect: silent}
   - {name: in a summary, like: no workers, summary: true, expect: note, says: against 90 ms}
   - {name: no calls, facts: {launched_by_pytorch: 1}, expect: unknown}

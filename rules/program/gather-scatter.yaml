@@ -1,5 +1,5 @@
 id: gather-scatter
-summary: Message passing stores a row for each edge, where a sparse matrix product would store none.
+summary: Message passing stores a row for each edge, where a sparse matrix multiplication would store none.
 scope: program
 cause: gather-scatter
 order: 40
@@ -16,7 +16,7 @@ doubt: 0.25
 says: >-
   A row of {{ call_edge_width | count }} numbers is gathered for each of {{ call_edges | count }} edges, and then added up for
   {{ call_nodes | count }} nodes. That takes {{ edges_ns | time }}, {{ (edges_ns / step_gpu_ns) | share }} of the GPU's work. A
-  sparse matrix product would take about {{ sparse_ns | time }}.
+  sparse matrix multiplication would take about {{ sparse_ns | time }}.
 fix:
   pytorch: >-
     Build the adjacency matrix once for each graph in CSR form, with a row for each target node and the edges' weights as its

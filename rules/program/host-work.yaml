@@ -18,10 +18,10 @@ doubt: 0.4
 explains: [host-bound, library-call]
 says: >-
   The host {% if call_collects_garbage %}collects garbage{% elif call_uses_files %}reads or writes files{% elif
-  call_runs_environment %}steps the environment{% elif call_tokenizes %}prepares its inputs{% else %}does work of its own{% endif
-  %} for {{ work_ns | time }} of a step's {{ step_ns | time }}{% if call_leads_to_upload %}, before it uploads an input{% elif
-  downloads %}, after waiting for the GPU's results{% endif %}, and queues nothing meanwhile. The gain supposes that most of
-  that leaves the loop.
+  call_runs_environment %}steps the environment{% elif call_tokenizes %}prepares its inputs{% else %}runs Python or a library's code{% endif
+  %} for {{ work_ns | time }} of a step's {{ step_unprofiled_ns | time }}{% if call_leads_to_upload %}, before it uploads an input{% elif
+  downloads %}, after waiting for the GPU's results{% endif %}, and gives the GPU nothing new meanwhile. The gain assumes that most of
+  it can leave the loop.
 fix:
   default: Do it less often, or in a thread while the GPU works on the next pass, or move it into a kernel.
   cupy: >-

@@ -19,10 +19,12 @@ when: >-
 speedup: edit_speedup
 doubt: 0.25
 says: >-
-  Matmuls, convolutions and attention on FP32 data take {{ matrix_ns | time }}, {{ (matrix_ns / step_gpu_ns) | share }}
+  {% if step_convolution_ns > step_product_ns %}Convolutions{{ " and matmuls" if step_product_ns else "" }}{% else %}Matmuls{{
+  " and attention" if step_attention_ns else " and convolutions" if step_convolution_ns else "" }}{% endif %} on FP32 data take {{ matrix_ns | time }}, {{ (matrix_ns / step_gpu_ns) | share }}
   of the GPU's work. Mixed precision runs them in {% if card_bf16_gflops == 0 %}FP16, with three digits and a range that
   ends at 65,504{% else %}BF16, with two to three digits and FP32's range{% endif %}, and keeps the weights in FP32.
-  Compare the loss or the outputs afterwards.
+  Compare the loss or the outputs afterwards.{% if step_convolution_ns > step_product_ns %} Compare the time too: for some
+  convolutions it rises.{% endif %}
 fix:
   pytorch: >-
     {% if uses_trainer %}Pass {{ "fp16" if card_bf16_gflops == 0 else "bf16" }}=True in the TrainingArguments.{%

@@ -18,7 +18,9 @@ fix:
     {% if step_shapes_vary %}Put{% else %}Pad each batch only to its longest sequence (padding="longest", or
     DataCollatorWithPadding), and put{% endif %} sequences of similar length together{% if uses_trainer %} with
     train_sampling_strategy="group_by_length" (before Transformers 5, group_by_length=True){% elif not step_trains %}: sort the
-    inputs by length, and restore their order afterwards{% else %}, by sorting within large shuffled chunks{% endif %}.
+    inputs by length, and restore their order afterwards{% else %}, by sorting within large shuffled chunks{% endif %}.{% if
+    step_planned_calls %} Also call torch.backends.cuda.enable_cudnn_sdp(False), or cuDNN's attention builds a slow plan for each
+    new length.{% endif %}
 learn: [sequence-padding]
 tests:
   - name: padded to the model's longest length
@@ -29,5 +31,10 @@ tests:
     fix: sort the inputs by length
     speedup: [2.9, 3]
   - {name: the host is the limit, like: padded to the model's longest length, calls: [{kernel: sgemm, us: 10, host_us: 40, times: 10}], expect: note}
+  - name: new lengths would each need a plan of cuDNN's
+    like: padded to the model's longest length
+    also: [{kernel: cudnn_generated_sdpa, operator: 'aten::_cudnn_attention_forward'}]
+    expect: warning
+    fix: enable_cudnn_sdp(False)
   - {name: little, like: padded to the model's longest length, facts: {step_padding: 0.1}, expect: silent}
   - {name: a trace shows no values, facts: {launched_by_pytorch: 1}, calls: [{kernel: sgemm, us: 1000}], expect: unknown}

@@ -26,7 +26,8 @@ fix:
     Double {% if uses_trainer %}per_device_train_batch_size{% elif step_has_rollout and not uses_lightning %}the batch: the samples in each
     update, and in reinforcement learning the environments{% elif uses_lightning or loader_has_workers >= 0 %}the DataLoader's
     batch_size{% else %}the batch{% endif %}. An epoch then has half as many updates, so retune the learning rate, and compare
-    the loss after the same number of samples.
+    the loss after the same number of samples.{% if not (uses_trainer or uses_lightning or step_has_rollout or loader_has_workers >= 0)
+    %} If each step already takes all of the data, skip this.{% endif %}
   jax: >-
     Double the batch, or run several seeds or inputs at once with jax.vmap. In training, an epoch then has half as many
     updates, so retune the learning rate.

@@ -5,10 +5,10 @@ cause: sync-in-loop
 thresholds: {most_wait_ns: 200000, least_share: 0.03, least_waits: 100, few_bytes: 64, host_work_share: 0.08}
 edit:
   # Of the waits inside a library, only those of torch.distributions and of the Trainer's loop have a switch.
-  # The download of an array that the host then works on belongs to host-work.
+  # The download of an array that the host then works on belongs to host-work, and an optimizer's own waits to unfused-optimizer.
   calls: >-
     call_blocks > 0 and call_in_loop and not call_allocates and call_upload_bytes + call_download_bytes < bulk_copy_bytes and
-    (not call_in_library or call_validates or (uses_trainer and not call_in_module)) and
+    (not call_in_library or call_validates or (uses_trainer and not call_in_module)) and not call_reads_step_count and
     not first(call_feeds_host_work and call_download_bytes > few_bytes and step_working_ns >= host_work_share * step_ns, 0)
   sums: {waits: call_waits}
   # A call that only reads a value goes altogether.
@@ -78,6 +78,10 @@ tests:
     calls: [{kernel: work, us: 100}, {copy: to_host, bytes: 4, pageable: true, times: 50}]
     expect: warning
     fix: .tolist()
+  - name: inside the optimizer
+    like: value by value
+    calls: [{kernel: work, us: 100}, {copy: to_host, bytes: 4, pageable: true, times: 50, phase: optimizer}]
+    expect: silent
   - {name: in a summary, steps: 50, summary: true, calls: [{kernel: work, us: 8, waits: true, times: 4}], expect: note, says: 200 times}
   - {name: long kernels between, calls: [{kernel: work, us: 30000}, {copy: to_host, bytes: 4, pageable: true}], expect: silent}
   - {name: none, calls: [{kernel: work, us: 100}], expect: silent}

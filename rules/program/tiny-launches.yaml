@@ -30,7 +30,9 @@ let:
     first(only(edit_speedup > 1 / (1 - least_share) and fits_a_graph, has_timeline),
     short_launches >= 2 * least_launches and short_launches * tiny_kernel_ns / 2 >= least_summary_share * step_kernel_ns)
   is_blocked: launched_by_pytorch and has_timeline and not (step_can_be_captured or step_graph_is_compiled)
-when: short_launches > 0 and eager_launches * max(1, steps) >= least_launches / 2 and matters
+when: >-
+  short_launches > 0 and eager_launches * max(1, steps) >= least_launches / 2 and matters and
+  not first(is_blocked and step_graph_launches > eager_launches, 0)
 speedup: only(edit_speedup, not is_blocked)
 doubt: 0.3
 explains: [host-bound, elementwise-chain, too-short]
@@ -51,10 +53,12 @@ fix:
     must not wait or call cuBLAS, and must write into arrays that exist before it, as with out=.
   pytorch: >-
     {% if is_blocked %}A CUDA graph would remove that cost, but {% if step_shapes_vary %}needs the same shapes in every step.
-    Pad to a few sizes, and replace x[mask] and torch.where(mask) with masking{% elif step_accumulates %}each replay overwrites
+    Pad to a few sizes{% if step_selections >= 0.5 %}, and replace x[mask] and torch.where(mask) with masking{% endif %}{% elif step_accumulates or run_accumulates %}each replay overwrites
     the gradients that are being accumulated. Merge the micro-batches first{% elif step_interruptions >= 0.5 %}can hold no wait,
-    and the passes wait {{ "once" if step_interruptions < 1.5 else step_interruptions | plural('time') }}. Remove {{
-    "that wait" if step_interruptions < 1.5 else "those waits" }} first{% elif step_recurrent_launches
+    and the passes wait {{ "once" if step_interruptions < 1.5 else step_interruptions | plural('time') }}{% if
+    step_library_interruptions > step_interruptions / 2 %} inside the library that this line calls. Look there for a setting
+    that makes fewer calls, such as fixed steps for a solver{% else %}. Remove {{
+    "that wait" if step_interruptions < 1.5 else "those waits" }} first{% endif %}{% elif step_recurrent_launches
     %}torch.compile leaves nn.LSTM and nn.GRU alone. Capture the whole step with torch.cuda.graph() instead, and copy_()
     each input and any hidden state that is carried over into its recorded tensor{% else %}neither
     torch.compile nor torch.cuda.graph() can hold most of this step{% endif %}.{% elif step_cache_grows %}Give the cache a fixed
@@ -64,7 +68,7 @@ fix:
     mode="reduce-overhead" to torch.compile{% else %}model = torch.compile(model, mode="reduce-overhead"){% if uses_lightning
     %}, for the network inside your LightningModule{% endif %}. Save checkpoints from the original, since the wrapper renames
     their keys{% endif %}. Each call overwrites the outputs of the one
-    before, so clone any that you keep.{% if step_padding > 0 %} Pad all batches to one length.{% endif %}{% else %}Capture the {{ "whole step" if step_waits < 0.5 else "step" }} as a CUDA graph.
+    before, so clone any that you keep, and build beforehand any mask or table that forward() would store.{% if step_padding > 0 %} Pad all batches to one length.{% endif %}{% else %}Capture the {{ "whole step" if step_waits < 0.5 else "step" }} as a CUDA graph.
     Run the loop's first three steps on a side stream, record the next under `with torch.cuda.graph(graph):`, and from
     then on copy_() each input into the recorded tensor and call graph.replay().{% if step_loading_ns > 0 %} Give the DataLoader drop_last=True, or
     run a shorter batch without the graph.{% endif %}{% if step_optimizer_ns %} Give Adam capturable=True, and make a learning
@@ -128,6 +132,16 @@ tests:
     calls: [{times: 10, loop: [{kernel: sgemm, host_us: 20, times: 18, operator: 'aten::mm'}, {copy: to_host, bytes: 4, pageable: true}]}]
     expect: note
     fix: can hold no wait
+  - name: waits inside a library
+    like: waits between the layers
+    facts: {launched_by_pytorch: 1, step_library_interruptions: 9}
+    expect: note
+    fix: inside the library that this line calls
+  - name: a graph already, and waits beside it
+    like: waits between the layers
+    facts: {launched_by_pytorch: 1}
+    also: [{kernel: work, us: 1, host_us: 0, in_graph: true, times: 400}]
+    expect: silent
   - name: accumulation
     like: a model that is nearly all of the step
     calls:
@@ -147,4 +161,14 @@ tests:
     like: a model that is nearly all of the step
     also: [{range: 'enumerate(DataLoader)#_MultiProcessingDataLoaderIter', host_us: 3000}]
     expect: silent
+  - name: workers that only just keep up
+    like: a model that is nearly all of the step
+    facts: {loader_workers: 2, loader_cores: 1.6}
+    expect: warning
+    speedup: [1.2, 1.3]
+  - name: the evaluation of a model that is trained with accumulation
+    like: a model that is nearly all of the step
+    facts: {run_accumulates: 1}
+    expect: warning
+    fix: Capture the whole step
   - {name: no calls, expect: unknown}

@@ -2,20 +2,25 @@ id: unfused-optimizer
 summary: The optimizer passes over every parameter once for each term of its formula.
 scope: program
 cause: unfused-optimizer
-thresholds: {least_share: 0.03}
+thresholds: {least_share: 0.03, least_reads: 4}
 edit:
-  calls: call_is_optimizer and not (call_is_fused_optimizer or call_is_compiled or first(call_refuses_compiling, 0))
-  becomes: {fusion: optimizer}
+  calls: >-
+    (call_is_optimizer and not (call_is_fused_optimizer or call_is_compiled or first(call_refuses_compiling, 0))) or
+    call_reads_step_count
+  becomes: {fusion: optimizer, count: 1 - call_reads_step_count}
   sums:
     unfused_ns: call_ns
     unfused_launches: call_launches
+    reads: call_reads_step_count * call_waits
+  unblocks: call_reads_step_count
 # Complex parameters can be neither fused nor compiled.
-when: optimizer_kernels > 1 and unfused_ns > least_share * step_gpu_ns and not step_complex_products
+when: (reads >= least_reads or (optimizer_kernels > 1 and unfused_ns > least_share * step_gpu_ns)) and not step_complex_products
 speedup: edit_speedup
 says: >-
-  The optimizer takes {{ unfused_ns | time }} in {{ unfused_launches | plural('launch', 'launches') }},
+  {% if reads >= least_reads %}The optimizer waits for the GPU {{ reads | plural('time') }} a step. Adam does so to read its step
+  counts, where the default device or tensor type puts them on the GPU.{% else %}The optimizer takes {{ unfused_ns | time }} in {{ unfused_launches | plural('launch', 'launches') }},
   {{ (unfused_ns / step_gpu_ns) | share }} of the GPU's work, since each of its {{ optimizer_kernels }} kernels reads and
-  writes all parameters anew.
+  writes all parameters anew.{% endif %}
 fix:
   pytorch: >-
     {% if call_can_fuse == 0 %}Compile the optimizer: optimizer.step = torch.compile(optimizer.step). Make a learning rate
@@ -44,6 +49,16 @@ tests:
       - {kernel: 'multi_tensor_apply_kernel<sqrt>', us: 110, times: 40, range: 'Optimizer.step#RMSprop.step'}
     expect: warning
     fix: torch.compile(optimizer.step)
+  - name: step counts on the GPU
+    facts: {launched_by_pytorch: 1}
+    calls:
+      - {kernel: work, us: 5000, host_us: 1}
+      - {copy: to_host, bytes: 4, pageable: true, host_us: 40, times: 96, phase: optimizer}
+      - {kernel: 'multi_tensor_apply_kernel<lerp>', phase: optimizer}
+    expect: warning
+    says: waits for the GPU 96 times
+    fix: fused=True
+    speedup: [1.8, 2]
   - name: complex weights
     like: Adam on a large model with a small batch
     also: [{kernel: cgemm, phase: backward, operator: 'aten::mm', shapes: [[8, 8], [8, 8]], type: 'c10::complex<float>'}]

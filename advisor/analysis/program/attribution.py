@@ -27,18 +27,25 @@ def _closure_ends(timeline: Timeline, phases: list[Phase | None]) -> dict[int, i
         return {}
     spans = timeline.spans
     backward_ends, optimizers = [], []
+    calls_module = set()
     for span, scope in enumerate(spans.scope):
         if phases[scope] == "backward":
             backward_ends.append(spans.start_ns[span] + spans.duration_ns[span])
         elif phases[scope] == "optimizer":
             optimizers.append(span)
+        elif timeline.scopes[scope].kind == "module":
+            calls_module.add(spans.parent[span])
     backward_ends.sort()
     ends = {}
     for span in optimizers:
         start = spans.start_ns[span]
-        last = bisect_right(backward_ends, start + spans.duration_ns[span]) - 1
+        end = start + spans.duration_ns[span]
+        last = bisect_right(backward_ends, end) - 1
         if last >= 0 and backward_ends[last] > start:
             ends[span] = backward_ends[last]
+        elif span in calls_module:
+            # Our collector ends the span where the backward pass begins, and opens another after it.
+            ends[span] = end
     return ends
 
 

@@ -196,6 +196,9 @@ class _Pricing:
         launches = self._known(
             "compiled_call_launches" if self._known("launched_by_pytorch") else "fused_call_launches"
         )
+        # A whole model is one compiled function, whose chains then cost only their kernel's launch.
+        in_model = self._own("call_in_model") * self._known("step_compiles_whole")
+        launches += in_model * (self._known("compiled_chain_launches") - launches)
         return Cost(self._time_ns * kept, min(1, launches / length) if length else 0)
 
     def _fused_optimizer(self) -> Cost:

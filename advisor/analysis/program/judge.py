@@ -217,6 +217,8 @@ class Program:
             # A batch is no one call's fault. The loop that takes it leads to where its size is set.
             loop = users_location(kind.kind.watched.site) if kind.kind.watched else None
             finding.call, finding.lines = None, [loop] if loop else finding.lines[:1]
+            for line in finding.lines:
+                line.share = None
         return finding
 
     def findings(self) -> list[Finding]:

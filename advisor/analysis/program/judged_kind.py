@@ -65,6 +65,8 @@ class JudgedKind:
         after = self.simulation.after(changes)
         if after.gpu_ns >= (self.facts("busy_gpu_share") or 0) * after.time_ns:
             return None
+        if after.waits_for_workers and not any(call.activity == "loading" for call in changes):
+            return "the number of loader workers"
         factors = [self.simulation.factors(call, change) for call, change in changes.items()]
         relieves_host = any(own.host < 1 for own in factors)
         keeps_kernels = all(own.gpu == 1 for own in factors)

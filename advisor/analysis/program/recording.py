@@ -107,7 +107,8 @@ class Recording:
         if self.events is None:
             return self._summary
         samples = samples_of(kind, self.run)
-        table = with_watched_host(table_of_kind(self.events, kind, self.constants, self.host_slowdown), kind, samples)
+        table = table_of_kind(self.events, kind, self.constants, self.host_slowdown)
+        table = with_watched_host(table, kind, samples, self.constants("most_launch_ns") or 0)
         relate_host_work(table)
         name_main_function(table, samples)
         return table

@@ -8,7 +8,6 @@ from advisor.analysis.program.steps.step import Step, StepKind
 from advisor.model.run import Run
 from advisor.model.watch import Loader, Watch, WatchedKind
 
-_TRAINING = ("train", "update", "micro-batch")
 # An epoch's last batch is smaller, so two sets of shapes are no variation yet.
 _STEPS_COMPARED, _SETS_OF_SHAPES = 6, 3
 
@@ -21,12 +20,8 @@ def trainer_facts(run: Run) -> dict[str, float]:
     return {"uses_trainer": "trainer" in roles, "uses_lightning": "lightning" in roles}
 
 
-def _trains(kind: StepKind) -> bool:
-    return any(member.name.split()[0] in _TRAINING for member in kind.family())
-
-
 def _rolls_out(kind: StepKind) -> bool:
-    return kind.repeats and not _trains(kind) and not kind.name.startswith("evaluate")
+    return kind.repeats and not kind.trains and not kind.name.startswith("evaluate")
 
 
 def _decodes(kind: StepKind) -> bool:
@@ -57,23 +52,34 @@ def _batches_in_a_pass(loader: Loader, watch: Watch) -> float | None:
     """Known where a loop over the loader lies inside another kind of step."""
     kinds = {kind.name: kind for kind in watch.kinds}
     kind = kinds.get(loader.kind or "")
-    if not (kind and kind.parent and kind.site and loader.site and kind.site.line == loader.site.line):
+    if kind is None:
         return None
-    return kind.count / max(1, kinds[kind.parent].count)
+    if kind.parent and kind.site and loader.site and kind.site.line == loader.site.line:
+        return kind.count / max(1, kinds[kind.parent].count)
+    # Beside an epoch's loop over another loader, its own loop was too short to be a kind.
+    is_in_epoch = any(other.kind in kinds and kinds[other.kind].parent == kind.name for other in watch.loaders)
+    return 1 if is_in_epoch else None
+
+
+def _loading_ns(loader: Loader, watch: Watch) -> int:
+    return sum(sample.time_ns for sample in watch.samples if sample.in_loader and sample.kind == loader.kind)
 
 
 def _loader_facts(kind: StepKind, watch: Watch, run: Run) -> dict[str, float]:
+    """Of the loader that takes most of the step."""
     names = {member.name for member in kind.family()}
     loaders = [loader for loader in watch.loaders if loader.kind in names]
     facts: dict[str, float] = {"host_cores": run.host.cores} if run.host else {}
     if loaders:
-        loader = min(loaders, key=lambda loader: loader.workers)
+        loader = max(loaders, key=lambda loader: (_loading_ns(loader, watch), -loader.workers))
         facts |= {"loader_has_workers": loader.workers > 0, "loader_workers": loader.workers}
         facts["loader_keeps_workers"] = loader.persistent_workers
-    if passes := [batches for loader in loaders if (batches := _batches_in_a_pass(loader, watch))]:
-        facts["loader_batches"] = max(passes)
+        if batches := _batches_in_a_pass(loader, watch):
+            facts["loader_batches"] = batches
     if watch.worker_cores is not None:
         facts["loader_cores"] = watch.worker_cores
+    if watch.process_cores is not None:
+        facts["process_cores"] = watch.process_cores
     return facts
 
 
@@ -93,17 +99,18 @@ def setup_facts(kind: StepKind, kinds: Kinds, run: Run, events: Events | None) -
     is_inner = outer is not kind
     evaluates = kind.name.startswith("evaluate") and not (kind.watched and kind.watched.training)
     facts: dict[str, float] = {"kind_is_inner": is_inner}
-    facts["kind_feeds_training"] = is_inner and _trains(outer) and not _trains(kind) and not evaluates
-    facts["step_decodes"] = _decodes(kind) and not _trains(kind)
-    facts["step_has_rollout"] = _trains(kind) and any(map(_rolls_out, kind.children))
+    facts["kind_feeds_training"] = is_inner and outer.trains and not kind.trains and not evaluates
+    facts["step_decodes"] = _decodes(kind) and not kind.trains
+    facts["step_has_rollout"] = kind.trains and any(map(_rolls_out, kind.children))
     facts["kind_is_untimed"] = kind.watched is not None and not kind.timed_ns
     facts["run_decodes"] = any(map(_decodes, kinds.outer))
-    facts["run_trains"] = any(map(_trains, kinds.outer))
+    facts["run_accumulates"] = any(own.name.startswith("micro-batch") for top in kinds.outer for own in top.family())
+    facts["run_trains"] = any(own.trains for own in kinds.outer)
     if events is not None:
         facts["step_shapes_vary"] = any(_shapes_vary(events, member) for member in kind.family())
     if run.watch:
         facts["run_is_whole"] = run.watch.is_whole
         facts |= _loader_facts(kind, run.watch, run)
     if kind.watched:
-        facts |= _input_facts(kind.watched, may_train=_trains(outer))
+        facts |= _input_facts(kind.watched, may_train=outer.trains)
     return facts

@@ -33,6 +33,7 @@ class Outcome(NamedTuple):
 
     time_ns: float
     gpu_ns: float
+    waits_for_workers: bool = False
 
 
 class Simulation:
@@ -45,9 +46,12 @@ class Simulation:
         self.host_slowdown = host_slowdown
         if timed_ns and table.stretches:
             self.host_slowdown = self._fitted_slowdown(timed_ns)
-        # Workers that fall behind make batches at their own pace, however fast the loop asks for them.
-        self._starved = [call for call in table.calls if call.activity == "loading" and step("step_waits_for_workers")]
-        self._supply_ns = (timed_ns or self._outcome({}, host_slowdown=1).time_ns) if self._starved else 0
+        # Workers make batches at their own pace, however fast the loop asks for them.
+        self._loading = [call for call in table.calls if call.activity == "loading"]
+        self._starved = self._loading if step("step_waits_for_workers") else []
+        self._supply_ns = step("step_supply_ns") or 0
+        if self._starved:
+            self._supply_ns = timed_ns or self._outcome({}, host_slowdown=1).time_ns
         self.before = self.after({})
 
     def _fitted_slowdown(self, timed_ns: float) -> float:
@@ -121,11 +125,11 @@ class Simulation:
     def after(self, changes: Changes) -> Outcome:
         """Changes to the calls of other tables are passed over."""
         factors = {call: self.factors(call, changes[call]) for call in self._table.calls if call in changes}
-        if not self._starved or not self._table.stretches:
+        if not self._supply_ns or not self._table.stretches:
             return self._outcome(factors, self.host_slowdown)
-        supply_ns = self._supply_ns * max(factors.get(call, _SAME).host for call in self._starved)
+        supply_ns = self._supply_ns * max((factors.get(call, _SAME).host for call in self._loading), default=1)
         fed = self._outcome(factors | dict.fromkeys(self._starved, Factors(host=0)), self.host_slowdown)
-        return Outcome(max(fed.time_ns, supply_ns), fed.gpu_ns)
+        return Outcome(max(fed.time_ns, supply_ns), fed.gpu_ns, waits_for_workers=supply_ns > fed.time_ns)
 
     def speedup(self, changes: Changes) -> float:
         if not changes or not self.before.time_ns:

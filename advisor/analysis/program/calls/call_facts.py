@@ -126,6 +126,7 @@ def _role_facts(call: Call) -> dict[str, float]:
         "call_needs_float32": "needs_float32" in roles,
         "call_is_compiled": "compiled" in roles,
         "call_is_sdpa": "fused_attention" in roles,
+        "call_builds_plan": "builds_plan" in roles,
         "call_is_multihead": "MultiheadAttention" in call.module[-1:],
         "call_in_module": bool(call.module),
         "call_selects": bool(roles & {"select", "gather", "scatter"}),
@@ -163,6 +164,7 @@ def call_facts(call: Call, has_shapes: bool, is_served: bool = False) -> dict[st
     facts["call_allocates"] = any(member.operation.kind == "allocation" for member in call.members.values())
     facts["call_is_complex"] = call.needs.number_type in ("complex64", "complex128") or "complex" in roles_of(call)
     facts["call_is_backward"] = call.phase == "backward"
+    facts["call_in_optimizer"] = call.phase == "optimizer"
     if call.number_type or not call.main_kernel:
         for flag, types in _TYPE_FLAGS.items():
             facts[flag] = call.main_kernel is not None and call.number_type in types

@@ -55,5 +55,6 @@ def name_main_function(table: CallTable, samples: list[HostSample]) -> None:
     if found:
         function, share, calls = max(found, key=lambda each: each[1])
         for call in calls:
-            call.function = call.function or function
+            if call.activity in (None, "working"):
+                call.function = call.function or function
             call.facts["call_function_share"] = share

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from advisor.analysis.program.calls.call import Call
 from advisor.analysis.program.calls.host_calls import HostCall
+from advisor.analysis.program.calls.roles import roles_of
 from advisor.analysis.program.events import Events
 from advisor.analysis.values import Facts
 from advisor.intervals import Interval, Intervals
@@ -76,7 +77,10 @@ class SequenceBuilder:
                 remaining -= covered
         own_work = min(remaining, host_call.seen_idle_ns)
         in_framework = call.phase in ("backward", "optimizer")
-        if own_work > (self._framework_work_ns if in_framework else self._host_work_ns):
+        if own_work > self._framework_work_ns and "builds_plan" in roles_of(call):
+            entries.append(self.activity("compiling", call.site, own_work))
+            remaining -= own_work
+        elif own_work > (self._framework_work_ns if in_framework else self._host_work_ns):
             operation = self._events.operation_of(host_call.event)
             # Where a loader would not be on record, work that ends in an upload may be one's.
             uploads = operation.direction == "to_device" and (operation.bytes or 0) >= self._bulk_bytes

@@ -102,13 +102,34 @@ def _replaced(table: CallTable, activity: HostActivity, calls: list[Call]) -> Ca
     return CallTable([*others, *calls], stretches, table.repeats)
 
 
-def with_watched_host(table: CallTable, kind: StepKind, samples: list[HostSample]) -> CallTable:
+def _limit_compiling(table: CallTable, kind: StepKind, launch_ns: float) -> None:
+    """The few traced steps may have met more new shapes than the timed ones, which also had their launches to make."""
+    compiling = [call for call in table.calls if call.activity == "compiling"]
+    traced_ns = sum(call.a_step * call.facts["call_host_ns"] for call in compiling)
+    launches = sum(call.a_step * call.facts["call_launches"] for call in table.calls)
+    most_ns = max(0, kind.mean_ns - min(launches * launch_ns, *kind.times_ns))
+    if traced_ns <= most_ns:
+        return
+    for call in compiling:
+        call.facts["call_host_ns"] *= most_ns / traced_ns
+    for entries, _ in table.stretches:
+        for place, entry in enumerate(entries):
+            if entry.call.activity == "compiling":
+                entries[place] = entry._replace(host_ns=entry.host_ns * most_ns / traced_ns)
+
+
+def with_watched_host(table: CallTable, kind: StepKind, samples: list[HostSample], launch_ns: float) -> CallTable:
     """A few slow, traced steps miss a loader's stalls, since its queue fills, and work that only some steps do."""
     sampled_ns = sum(sample.time_ns for sample in samples)
     if not kind.timed_ns or not sampled_ns or not table.stretches:
         return table
     scale = kind.timed_ns / sampled_ns
-    if loading := list(filter(_is_loading, samples)):
-        table = _replaced(table, "loading", [_activity("loading", loading, scale, kind)])
+    # An epoch has a loader for training, and another for evaluation.
+    loading: dict[str | None, list[HostSample]] = defaultdict(list)
+    for sample in filter(_is_loading, samples):
+        loading[sample.kind].append(sample)
+    if loading:
+        table = _replaced(table, "loading", [_activity("loading", own, scale, kind) for own in loading.values()])
+    _limit_compiling(table, kind, launch_ns)
     working = [_activity("working", own, scale, kind) for own in _own_work(table, samples)]
     return _replaced(table, "working", working)

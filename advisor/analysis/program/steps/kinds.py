@@ -36,6 +36,7 @@ class Kinds:
     outer: list[StepKind]
     passes: list[Step]
     autotuned: bool = False
+    opening: tuple[StepKind, ...] = ()  # those that ran only before a training loop which outlasted the recording
 
     @property
     def main(self) -> StepKind:
@@ -44,7 +45,9 @@ class Kinds:
         return max(shown, key=lambda kind: (kind.name not in OVERHEAD, not self.only_warms_up(kind), kind.total_ns))
 
     def is_steady(self, kind: StepKind) -> bool:
-        """False where our collector saw a loop end while it was still loading and compiling kernels."""
+        """False for a loop that opens the run, or that ended while the program was loading and compiling kernels."""
+        if any(kind in outer.family() for outer in self.opening):
+            return False
         if kind.watched is None or kind.name in OVERHEAD:
             return True
         return any(kind in outer.family() for outer in self._timed())
@@ -267,7 +270,19 @@ def _watched_kinds(events: Events, watch: Watch) -> Kinds:
             kind.work = _work_of_children(kind) or kind.work
         kind.works_in_children = bool(kind.children)
     passes = sorted((step for kind in outer for step in kind.steps), key=lambda step: step.start)
-    return Kinds(_largest_first(outer), passes)
+    return Kinds(_largest_first(outer), passes, opening=() if watch.is_whole else _before_training(outer))
+
+
+def _before_training(outer: list[StepKind]) -> tuple[StepKind, ...]:
+    """An evaluation before the first update may fill a short recording, which says nothing of its share of the run."""
+    starts = {}
+    for kind in outer:
+        if steps := [step for member in kind.family() for step in member.steps]:
+            starts[kind] = min(step.start for step in steps)
+    last = max(starts, key=starts.__getitem__, default=None)
+    if last is None or not (last.trains and any(member.timed_ns for member in last.family())):
+        return ()
+    return tuple(kind for kind in starts if not kind.trains)
 
 
 def find_kinds(events: Events, constants: Facts) -> Kinds:

@@ -17,6 +17,7 @@ RUN = "run"
 NO_REQUESTS = "waiting for requests"
 # These accompany a program's work, so a report is never about them in the first place.
 OVERHEAD = (START_UP, EXIT, COMPILE, SAVE, NO_REQUESTS)
+_TRAINING = ("train", "update", "micro-batch")
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,10 @@ class StepKind:
     @property
     def repeats(self) -> bool:
         return self.source is not None
+
+    @property
+    def trains(self) -> bool:
+        return any(member.name.split()[0] in _TRAINING for member in self.family())
 
     @cached_property
     def window(self) -> Intervals:

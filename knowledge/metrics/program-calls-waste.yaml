@@ -115,7 +115,7 @@ call_can_fuse:
 call_reads_step_count:
   about: 1 if such an optimizer waits for a single number, which its fused form reads on the GPU.
   unit: flag
-  formula: call_in_optimizer and call_launches == 0 and first(call_can_fuse and call_waits > 0 and call_download_bytes > 0, 0)
+  formula: call_in_optimizer and call_launches == 0 and call_can_fuse and call_waits > 0 and call_download_bytes > 0
 call_refuses_compiling:
   about: 1 if its optimizer can be neither fused nor compiled, as L-BFGS and SparseAdam cannot.
   unit: flag

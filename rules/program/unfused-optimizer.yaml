@@ -6,13 +6,13 @@ thresholds: {least_share: 0.03, least_reads: 4}
 edit:
   calls: >-
     (call_is_optimizer and not (call_is_fused_optimizer or call_is_compiled or first(call_refuses_compiling, 0))) or
-    call_reads_step_count
-  becomes: {fusion: optimizer, count: 1 - call_reads_step_count}
+    (call_in_optimizer and first(call_reads_step_count, 0))
+  becomes: {fusion: optimizer, count: 1 - first(call_reads_step_count, 0)}
   sums:
     unfused_ns: call_ns
     unfused_launches: call_launches
-    reads: call_reads_step_count * call_waits
-  unblocks: call_reads_step_count
+    reads: first(call_reads_step_count, 0) * call_waits
+  unblocks: first(call_reads_step_count, 0)
 # Complex parameters can be neither fused nor compiled.
 when: (reads >= least_reads or (optimizer_kernels > 1 and unfused_ns > least_share * step_gpu_ns)) and not step_complex_products
 speedup: edit_speedup

@@ -7,7 +7,7 @@ edit:
   calls: >-
     (call_is_optimizer and not (call_is_fused_optimizer or call_is_compiled or first(call_refuses_compiling, 0))) or
     (call_in_optimizer and first(call_reads_step_count, 0))
-  becomes: {fusion: optimizer, count: 1 - first(call_reads_step_count, 0)}
+  becomes: {fusion: optimizer, count: '1 - first(call_reads_step_count, 0)'}
   sums:
     unfused_ns: call_ns
     unfused_launches: call_launches

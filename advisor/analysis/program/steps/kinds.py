@@ -224,15 +224,16 @@ class _Finder:
         if self._stalls:
             passes = [replace(step, without=self._stalls) for step in passes]
         steps = self._without_edges(source, passes)
-        set_apart = len(passes) - len(steps)
+        kept = set(steps)
+        dropped_labels = [step.label for step in passes if step not in kept]
         if self._serves:
-            set_apart = 0  # they may be of any kind
             steps = without_lulls(self._events, steps)
         steps = self._with_compilations(steps)
         steps = without_saves(self._events, without_extra_work(self._events, self._sorter, steps))
         kinds = _largest_first([*self._kinds_of(steps, source), *self._ends(steps)])
         name_kinds(self._sorter, kinds)
         found = Kinds(kinds, passes, self.autotuned)
+        set_apart = sum(label in (None, found.main.name) for label in dropped_labels)
         found.main.set_apart = set_apart + sum(step.label == COMPILE for step in steps)
         return found
 

@@ -1,5 +1,7 @@
 """Every moment of a run belongs to a kind of step, and every kind with a real share is judged."""
 
+import random
+
 import pytest
 from conftest import FIXTURES
 from hypothesis import given, seed, settings
@@ -125,6 +127,19 @@ def test_a_generation_holds_a_prefill_and_tokens():
         "prefill": ("generate", 2),
         "decode": ("generate", 24),
     }
+    assert kinds["generate"]["units"] == 8 * 13
+
+
+def test_passes_that_all_differ_are_cut_where_tokens_are_chosen():
+    job, draw = Job(), random.Random(0)
+    for _ in range(12):
+        for _ in range(4):
+            job.run(ATTENTION, 30)
+            job.run(GEMV, 30)
+        for _ in range(draw.randrange(20, 60)):
+            job.run(f"bookkeeping_{draw.randrange(100)}", 10)
+        job.run(ARGMAX, 20)
+    assert kinds_of(job)["decode"]["count"] == 11
 
 
 @pytest.mark.parametrize("cached", [700, 0])

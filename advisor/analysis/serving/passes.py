@@ -20,6 +20,7 @@ _LIKE_BATCH = 0.15
 # No scheduler takes this long, or this many usual steps, to prepare a step.
 _LULL_NS, _LULL_STEPS = 25_000_000, 3
 _MOST_ATTENTION_KERNELS = 3
+_LEAST_PASSES = 3
 
 
 def _of_family(events: Events, indices: Sequence[int], *families: str) -> list[int]:
@@ -115,6 +116,15 @@ def served_steps(
         later = [step for step in steps if step.start >= events.graph_captures.extent[1]]
         steps = later if len(later) > 1 else steps
     return (source, _labelled(events, steps)) if steps else None
+
+
+def token_steps(events: Events, indices: Sequence[int]) -> list[Step]:
+    """The passes of a program that generates tokens, even if no two launch the same. Empty for any other program."""
+    steps = []
+    for step in steps_during(events, indices, _between_samplings(events, indices)):
+        steps.append(replace(step, label="decode") if Contents(events, step.events).decodes else step)
+    decoding = sum(step.label == "decode" for step in steps)
+    return steps if decoding >= _LEAST_PASSES and 2 * decoding > len(steps) else []
 
 
 def packed_steps(events: Events, indices: Sequence[int]) -> list[Step]:

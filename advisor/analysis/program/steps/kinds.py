@@ -18,7 +18,7 @@ from advisor.analysis.program.steps.splitting import without_extra_work, without
 from advisor.analysis.program.steps.step import COMPILE, EXIT, OVERHEAD, RUN, START_UP, Step, StepKind, Work
 from advisor.analysis.program.wall_time import warm_up_waits
 from advisor.analysis.serving.captures import only_captures
-from advisor.analysis.serving.passes import packed_steps, served_steps, without_lulls
+from advisor.analysis.serving.passes import packed_steps, served_steps, token_steps, without_lulls
 from advisor.analysis.values import Facts
 from advisor.model.step_report import StepSource
 from advisor.model.watch import Watch, WatchedKind
@@ -116,7 +116,9 @@ class _Finder:
         self.autotuned = after_autotuning > 0
         indices = self._indices[bisect_left(self._indices, after_autotuning) :]
         loops = self._loops.loops_in(indices) if self._events.devices else []
-        passes = prefill_before(self._events, self._sorter, loops[0], Step(indices, 0, 0)) if loops else []
+        if not loops:
+            return "repetition", token_steps(self._events, indices)
+        passes = prefill_before(self._events, self._sorter, loops[0], Step(indices, 0, 0))
         for loop in loops:
             passes += self._joined(passes[-1], loop) if passes else loop
         return "repetition", passes
@@ -286,7 +288,21 @@ def _before_training(outer: list[StepKind]) -> tuple[StepKind, ...]:
     return tuple(kind for kind in starts if not kind.trains)
 
 
+def _count_new_tokens(kind: StepKind) -> None:
+    """A generation's speed is in the tokens that it makes, and not in its prompts'. A prefill makes the first."""
+    inner = {child.name: child for child in kind.children}
+    decode = inner.get("decode")
+    if kind.name == "generate" and decode and decode.work:
+        passes = decode.count + (inner["prefill"].count if "prefill" in inner else 0)
+        kind.work = Work(decode.work.units * passes / kind.count, decode.work.unit)
+
+
 def find_kinds(events: Events, constants: Facts) -> Kinds:
     if events.run.watch and events.run.watch.kinds:
-        return _watched_kinds(events, events.run.watch)
-    return _Finder(events, constants).kinds()
+        kinds = _watched_kinds(events, events.run.watch)
+    else:
+        kinds = _Finder(events, constants).kinds()
+    for outer in kinds.outer:
+        for kind in outer.family():
+            _count_new_tokens(kind)
+    return kinds

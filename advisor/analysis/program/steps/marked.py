@@ -144,4 +144,6 @@ def marked_inner_steps(events: Events, outer: Sequence[Step]) -> list[Step]:
 
 def steps_during(events: Events, indices: Sequence[int], passes: Sequence[Interval]) -> list[Step]:
     """`passes` are the host's times."""
+    if not passes:
+        return []
     return _cut(events, [_Mark(start, end) for start, end in passes], indices, events.earlier_work_until)

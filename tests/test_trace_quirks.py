@@ -315,3 +315,12 @@ def test_a_kernel_in_several_shapes_is_one_edit():
         trace.kernel("solve", 1000 * (number + 1), 990, grid=[1 + number % 3, 1, 1])
     (action,) = report_of(trace.text()).to_dict()["do_first"]["actions"]
     assert action["finding"]["rule"] == "small-grid" and action["speedup"] > 10
+
+
+def test_start_up_does_not_dilute_the_gain_of_a_run_with_no_loop():
+    trace = Trace()
+    trace.call("cudaMalloc", 10, 500_000)
+    trace.kernel("add", 1_000_000, 1_000_000, grid=[1, 1, 1])
+    trace.call("cudaDeviceSynchronize", 1_000_000, 1_000_005)
+    trace.call("cudaFree", 2_500_000, 1000)
+    assert report_of(trace.text()).to_dict()["do_first"]["saves_ns"] == pytest.approx(1e9, rel=0.02)

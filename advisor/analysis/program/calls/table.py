@@ -15,6 +15,7 @@ from advisor.analysis.program.calls.sequence import Entry, SequenceBuilder
 from advisor.analysis.program.events import Events
 from advisor.analysis.program.steps.step import Step, StepKind
 from advisor.analysis.values import Facts
+from advisor.intervals import Intervals
 from advisor.model.timeline import NONE
 
 # So many events before a step show how far ahead of the GPU the host was.
@@ -119,6 +120,8 @@ class _StratumReader:
             return self._builder.entries(calls, *step.on_host, without)
         if left_at is None or not self._kind.repeats:
             left_at = min(step.start, calls[0].start)
+        if not self._kind.repeats:  # what the host did before and after it is start-up and exit
+            without |= Intervals([(left_at, step.start), (step.end, max(step.end, calls[-1].end))])
         return self._builder.entries(calls, left_at, None, without)
 
     def _places(self, steps: list[Step], in_order: list[HostCall]) -> dict[Step, list[int]]:

@@ -229,10 +229,10 @@ sparse_product_passes:
   assume: 3
   origin: H200, a GCN on 2.5 million edges with a CSR matrix
 sparse_update_ns:
-  about: The host's time to sort one table's sparse gradient and update its rows.
+  about: The host's time to sort one table's sparse gradient and update its rows, with no profiler.
   unit: ns
-  assume: 400000
-  origin: H200, Adagrad on twelve embedding tables
+  assume: 235000
+  origin: H200, Adagrad on one embedding table and on twelve
 checkpoint_host_kept:
   about: The share of the host's time for a forward call that stays without the hooks of checkpointing.
   unit: share

@@ -211,7 +211,7 @@ def test_a_larger_batch_that_adds_little_does_not_set_the_headlines_unit(report)
 def test_a_loop_that_never_ran_steadily_counts_as_start_up(report):
     report.program.step_kinds = [kind("decode", 0.9, 80, is_steady=False), kind("train", 0.1, 9)]
     shown = flat(report)
-    assert "Another loop, of 8 decode steps, ended before it ran steadily" in shown and "after start-up" not in shown
+    assert "Another loop, of 8 decode steps, ran only at the beginning" in shown and "after start-up" not in shown
 
 
 def test_a_report_on_first_steps_alone_asks_for_a_longer_run(tmp_path):

@@ -51,8 +51,8 @@ def _kinds(program: ProgramReport) -> str:
         return ""
     parts = []
     for kind in named:
-        steps = kind.name if "step" in kind.name.lower() else f"{kind.name} step"
-        parts.append(f"{share(kind.share / whole)} to {_PLURALS.get(kind.name, steps + 's' * (kind.count > 1))}")
+        steps = program_words.steps_called(kind.name, "s" * (kind.count > 1))
+        parts.append(f"{share(kind.share / whole)} to {_PLURALS.get(kind.name, steps)}")
     return f"Of the time after start-up, {_listed(parts).replace(' to ', ' goes to ', 1)}."
 
 
@@ -65,8 +65,9 @@ def _not_steady(program: ProgramReport) -> str:
     large = [kind for kind in unsteady if kind.parent is None and kind.share >= _NOTABLE]
     if not large:
         return ""
-    noun = large[0].name if "step" in large[0].name.lower() else f"{large[0].name} step"
-    return f"Another loop, of {plural(large[0].count, noun)}, ran only at the beginning, and counts as start-up."
+    noun, count = large[0].name, large[0].count
+    steps = plural(count, program_words.steps_called(noun), program_words.steps_called(noun, "s"))
+    return f"Another loop, of {steps}, ran only at the beginning, and counts as start-up."
 
 
 def _largest_work(report: Report, program: ProgramReport) -> list[str]:

@@ -26,7 +26,8 @@ says: >-
   little to hide their waits.{% endif %}
 fix:
   default: >-
-    Launch about {{ enough | count }} blocks of this size, each with less work: split a thread's loop among several threads.
+    Launch about {% if block_threads < 32 %}{{ (4 * sm_count) | count }} blocks of 256 threads{% else %}{{ enough | count }} blocks of
+    this size{% endif %}, each with less work: split a thread's loop among several threads.
     {% if few_threads %}The same threads in smaller blocks would gain little.{% endif %}
     If the problem is too small for that, batch several into one launch.
   triton: >-
@@ -57,6 +58,10 @@ tests:
     fix: smaller blocks would gain little
   - {name: half a wave that fills DRAM, facts: {grid_blocks: 528, sm_count: 132, blocks_per_sm: 8, dram_pct: 88}, expect: note}
   - {name: without counters, facts: {grid_blocks: 24, sm_count: 132, launch_ns: 1000000}, expect: warning}
+  - name: one thread
+    facts: {grid_blocks: 1, block_threads: 1, sm_count: 108, launch_ns: 1000000}
+    expect: warning
+    fix: 432 blocks of 256 threads
   - {name: many waves, facts: {grid_blocks: 65536, sm_count: 132, blocks_per_sm: 8}, expect: silent}
   - {name: an unknown GPU, facts: {grid_blocks: 24}, expect: unknown}
   - name: a library's kernel that is no plain reduction

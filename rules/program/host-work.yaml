@@ -19,7 +19,7 @@ explains: [host-bound, library-call]
 says: >-
   The host {% if call_collects_garbage %}collects garbage{% elif call_uses_files %}reads or writes files{% elif
   call_runs_environment %}steps the environment{% elif call_tokenizes %}prepares its inputs{% else %}runs Python or a library's code{% endif
-  %} for {{ work_ns | time }} of a step's {{ step_unprofiled_ns | time }}{% if call_leads_to_upload %}, before it uploads an input{% elif
+  %} for {{ work_ns | time }} of each step{% if call_leads_to_upload %}, before it uploads an input{% elif
   downloads %}, after waiting for the GPU's results{% endif %}, and gives the GPU nothing new meanwhile. The gain assumes that most of
   it can leave the loop.
 fix:
@@ -53,7 +53,7 @@ tests:
     facts: {launched_by_pytorch: 1}
     calls: [{kernel: work, us: 10000, operator: 'aten::mm'}, {copy: to_host, bytes: 4000, pageable: true}, {host_us: 10000}]
     expect: warning
-    says: 10 ms of a step's 20 ms, after waiting
+    says: 10 ms of each step, after waiting
     fix: every 10 or 100 steps
     speedup: [1.9, 2.05]
   - name: a batch that is made by hand is no loader's

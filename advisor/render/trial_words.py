@@ -83,7 +83,7 @@ def _with_value(experiment: str, value: int | None) -> str:
 
 
 def name(trial: TrialReport) -> str:
-    return " + ".join(_with_value(edit.experiment, edit.value) for edit in trial.edits)
+    return " + ".join(dict.fromkeys(_with_value(edit.experiment, edit.value) for edit in trial.edits))
 
 
 def outcome(trial: TrialReport) -> str:

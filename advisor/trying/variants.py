@@ -38,7 +38,7 @@ class Variant:
 
     @property
     def name(self) -> str:
-        return " + ".join(edit.experiment for edit in self.edits) or "unedited"
+        return " + ".join(dict.fromkeys(edit.experiment for edit in self.edits)) or "unedited"
 
     @property
     def start_s(self) -> float:

@@ -23,8 +23,7 @@ says: >-
   " and attention" if step_attention_ns else " and convolutions" if step_convolution_ns else "" }}{% endif %} on FP32 data take {{ matrix_ns | time }}, {{ (matrix_ns / step_gpu_ns) | share }}
   of the GPU's work. Mixed precision runs them in {% if card_bf16_gflops == 0 %}FP16, with three digits and a range that
   ends at 65,504{% else %}BF16, with two to three digits and FP32's range{% endif %}, and keeps the weights in FP32.
-  Compare the loss or the outputs afterwards.{% if step_convolution_ns > step_product_ns %} Compare the time too: for some
-  convolutions it rises.{% endif %}
+  Compare the loss or the outputs afterwards.
 fix:
   pytorch: >-
     {% if uses_trainer %}Pass {{ "fp16" if card_bf16_gflops == 0 else "bf16" }}=True in the TrainingArguments.{%
@@ -33,7 +32,8 @@ fix:
     train with a torch.amp.GradScaler(){% else %}torch.autocast("cuda", torch.bfloat16), and call .float() on outputs that go to
     NumPy{% endif %}.{% endif %}{% if step_autocast_refusals %} BCELoss raises an error under autocast: drop the sigmoid, and use
     BCEWithLogitsLoss.{% endif %}{% if step_float32_calls %} Call .float() on what goes into torch.fft and torch.linalg, which
-    raise an error on BF16.{% endif %}
+    raise an error on BF16.{% endif %}{% if step_convolution_ns > step_product_ns %} With fixed shapes, also set
+    torch.backends.cudnn.benchmark = True, or cuDNN may pick convolutions that are slower than before.{% endif %}
   jax: Cast the inputs and a copy of the weights with x.astype(jnp.bfloat16), or give the Flax layers dtype=jnp.bfloat16.
 try: [autocast]
 learn: [mixed-precision, precisions]

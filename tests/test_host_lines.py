@@ -17,6 +17,14 @@ def run():
     return readers.read(ROOT / "samples/moderation.json.gz")
 
 
+def test_a_program_that_ends_inside_its_window_gets_a_step_near_the_true_one(run, rulebook):
+    (kind,) = run.watch.kinds
+    true_ns, run.watch.samples = kind.step_ns, []
+    run.watch.kinds = [kind.model_copy(update={"timed": 0, "timed_ns": 0, "durations_ns": [], "units": []})]
+    step = explain([run], rulebook).program.step
+    assert step.time_ns > 1.5 * true_ns and step.unprofiled_ns == pytest.approx(true_ns, rel=0.1)
+
+
 def test_the_lines_share_the_step_and_its_idle_time(run, rulebook):
     program = explain([run], rulebook).program
     lines, source = program.host_lines, (ROOT / "samples/moderation.py").read_text().splitlines()

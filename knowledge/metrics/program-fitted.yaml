@@ -10,12 +10,12 @@ python_stacks_host_slowdown:
   assume: 1.35
   origin: H100, one small CNN's step traced with stacks and bare
 collector_host_slowdown:
-  about: The same under our collector.
+  about: The same under our collector, up to run file 2.
   unit: ratio
   assume: 1.3
   origin: H100 and H200, recorded against plain steps of host-bound programs (1.0 to 1.9)
 watched_host_slowdown:
-  about: The same in the few steps that our collector traces in full, where their untraced time does not show it.
+  about: The same under our collector from run file 3 on, where the steps' untraced time does not show it.
   unit: ratio
   assume: 3.5
   origin: H200, traced against untraced steps of 11 host-bound programs (3.1 to 5.0)

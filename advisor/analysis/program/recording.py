@@ -75,6 +75,8 @@ class Recording:
         if self.run.origin.host_corrected:
             return 1
         fact = knowledge().tool(self.run.origin.tool).host_slowdown
+        if self.run.host is not None:  # from run file 3 on, all that our tracing costs stays in the timeline
+            fact = "watched_host_slowdown"
         slowdown = (self.constants(fact) if fact else None) or 1
         if self.run.origin.python_stacks:
             slowdown *= self.constants("python_stacks_host_slowdown") or 1

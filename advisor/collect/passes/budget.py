@@ -6,7 +6,7 @@ import sys
 _BAR_WIDTH = 20
 # What a traced launch added to PyTorch programs on an H200's host, its window included.
 _TORCH_LAUNCH_S = 100e-6
-_FREE_TRACING_S, _MOST_CHARGED_S = 2.0, 3.5
+_FREE_TRACING_S, _MOST_CHARGED_S = 0.5, 3.5
 
 
 class Budget:

@@ -67,6 +67,13 @@ def test_a_larger_batch_is_listed_and_advised_only_while_it_fits(tmp_path):
     assert batches(6e9) is None
 
 
+def test_a_larger_batchs_peak_is_that_of_the_batch_that_the_edit_names():
+    """A small Llama generates here. Its prefill and its decode steps would each choose another batch."""
+    finding = api.load(FAILURES / "generation.json.gz").explain().to_dict()["program"]["findings"][0]
+    peaks = {batch["factor"]: batch["peak_bytes"] for batch in finding["batches"]}
+    assert "4 times as many" in finding["fix"] and finding["peak_bytes"] == peaks[4]
+
+
 def test_one_cause_has_one_peak_in_the_advice_for_speed_and_for_memory():
     program = program_under("encoder")
     for_speed, for_memory = (

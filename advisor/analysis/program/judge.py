@@ -212,7 +212,10 @@ class Program:
             finding.call = self._culprit(kind, rule.id)
         finding.batches = batches_of(rule, kind, self.memory)
         if rule.edit and self.memory:
-            finding.peak_bytes = self.memory.peak_after(self.changes_of(rule.id) or kind.applied[rule.id].changes)
+            own_changes = kind.applied[rule.id].changes
+            # Another kind may have chosen another batch, and the edit names only this one.
+            changes = own_changes if finding.batches else self.changes_of(rule.id) or own_changes
+            finding.peak_bytes = self.memory.peak_after(changes)
         if finding.batches:
             # A batch is no one call's fault. The loop that takes it leads to where its size is set.
             loop = users_location(kind.kind.watched.site) if kind.kind.watched else None

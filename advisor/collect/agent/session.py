@@ -91,6 +91,6 @@ class Session:
 
     def _on_enough(self) -> None:
         if steps := self._tools.options.steps:
-            self._tools.notes.say(f"Enough steps are recorded ({steps} or more), so the program is ended here.")
+            self._tools.notes.say(f"The program was ended once it had made enough steps ({steps} or more).")
         self.end_recording(is_whole=False)
         self._tools.mailbox.announce_enough()

@@ -39,9 +39,9 @@ def simulated(module, *stretches, slowdown=1, repeats=True, timed=None):
 def the_slower_of_host_and_gpu_sets_the_pace(module):
     kernel = launch(host=100, gpu=400)
     step = simulated(module, ([kernel], 1))
-    assert step.before == (400, 400)
-    assert step.after({kernel.call: Change(gpu=0.5)}) == (200, 200)
-    assert step.after({kernel.call: Change(gpu=0.1)}) == (100, 40)
+    assert step.before == module.Outcome(400, 400)
+    assert step.after({kernel.call: Change(gpu=0.5)}) == module.Outcome(200, 200)
+    assert step.after({kernel.call: Change(gpu=0.1)}) == module.Outcome(100, 40)
     assert step.speedup({kernel.call: Change(host=0)}) == 1
 
 

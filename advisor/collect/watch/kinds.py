@@ -59,6 +59,9 @@ class _Tree:
             elif self._holds_steps(child, loop):
                 self._visit(child, kind, None)
 
+    def _children_with_a_model(self, loop: Loop) -> list[Loop]:
+        return [child for child in self._children[loop] if "model" in self._signs[child]]
+
     def _dominates(self, child: Loop, loop: Loop) -> bool:
         return loop.inner_ns[child] >= _MOST_OF_THE_TIME * loop.steady_ns
 
@@ -73,8 +76,8 @@ class _Tree:
             return True
         if loop.name or loop.has_window or "optimizer" in loop.signs:
             return False
-        with_a_model = [child for child in self._children[loop] if "model" in self._signs[child]]
-        with_a_model = [child for child in with_a_model if loop.inner_ns[child] >= _LEAST_SHARE * loop.steady_ns]
+        least_ns = _LEAST_SHARE * loop.steady_ns
+        with_a_model = [child for child in self._children_with_a_model(loop) if loop.inner_ns[child] >= least_ns]
         if len(with_a_model) > 1 and loop.passes > 1 and loop.mean_ns < _LONGEST_ITERATION_NS:
             return False
         is_short = loop.passes < _LEAST_OUTER_PASSES * loop.entries
@@ -109,7 +112,7 @@ class _Tree:
         if any(child.prefill for child in self._children[loop]):
             return "generate"
         if "optimizer" in signs:
-            with_a_model = [child for child in self._children[loop] if "model" in self._signs[child]]
+            with_a_model = self._children_with_a_model(loop)
             is_epoch = bool(with_a_model) and all("loader" in self._signs[child] for child in with_a_model)
             return "epoch" if is_epoch else "iteration"
         if "backward" in signs:

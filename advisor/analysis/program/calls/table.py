@@ -1,7 +1,7 @@
 """The table of calls that program rules judge, and how a kind of step on a timeline fills it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -38,6 +38,13 @@ class CallTable:
     stretches: list[Stretch] = field(default_factory=list)
     repeats: bool = False
     other_ns: float = 0  # the GPU's time in calls that have no row
+
+    def scale_entries(self, calls: Container[Call], host: float = 1, gpu: float = 1) -> None:
+        for entries, _ in self.stretches:
+            for place, entry in enumerate(entries):
+                if entry.call in calls:
+                    gpu_ns = None if entry.gpu_ns is None else entry.gpu_ns * gpu
+                    entries[place] = entry._replace(host_ns=entry.host_ns * host, gpu_ns=gpu_ns)
 
 
 def _without_closing_waits(events: Events, calls: list[HostCall]) -> list[HostCall]:
@@ -174,10 +181,7 @@ def _with_mean_communication(table: CallTable, events: Events, kind: StepKind) -
     for call in communicating:
         call.facts["call_ns"] *= factor
         call.facts["call_exposed_ns"] *= factor
-    for entries, _ in table.stretches:
-        for place, entry in enumerate(entries):
-            if entry.gpu_ns and entry.call in communicating:
-                entries[place] = entry._replace(gpu_ns=entry.gpu_ns * factor)
+    table.scale_entries(communicating, gpu=factor)
     return table
 
 

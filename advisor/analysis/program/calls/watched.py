@@ -112,10 +112,7 @@ def _limit_compiling(table: CallTable, kind: StepKind, launch_ns: float) -> None
         return
     for call in compiling:
         call.facts["call_host_ns"] *= most_ns / traced_ns
-    for entries, _ in table.stretches:
-        for place, entry in enumerate(entries):
-            if entry.call.activity == "compiling":
-                entries[place] = entry._replace(host_ns=entry.host_ns * most_ns / traced_ns)
+    table.scale_entries(compiling, host=most_ns / traced_ns)
 
 
 def with_watched_host(table: CallTable, kind: StepKind, samples: list[HostSample], launch_ns: float) -> CallTable:

@@ -171,6 +171,21 @@ def test_a_trainers_loop_that_is_found_late_takes_the_updates_and_adds_up_its_ba
     assert list(kinds) == ["train"] and kinds["train"]["site"][1] == 4 and set(kinds["train"]["units"]) == {8}
 
 
+def test_a_librarys_function_that_fills_every_step_is_not_taken_for_one_long_call(kinds_of):
+    kinds = kinds_of(
+        """
+        library = {}
+        source = "import time\\ndef walk():\\n    for _ in range(10):\\n        time.sleep(0.001)"
+        exec(compile(source, "/site-packages/library.py", "exec"), library)
+        for _ in range(80):
+            work(seconds=0)
+            library["walk"]()
+        assert not watcher.tracker.knows(library["walk"].__code__)
+        """
+    )
+    assert outline(kinds) == {"step": (None, 80)}
+
+
 def test_an_evaluation_now_and_then_is_a_kind_beside_training_and_no_part_of_its_time(kinds_of):
     kinds = kinds_of(
         """

@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from types import FrameType
 
 from advisor import marks
@@ -39,7 +39,7 @@ class Watcher:
         self._reader = StackReader(sites)
         self._lines = line_reporter(self)
         self._stopping = threading.Event()
-        self._first_seen: dict[tuple[int, int], int] = {}
+        self._first_seen: dict[Hashable, int] = {}
         self._finding = threading.Lock()
         self.tracker = Tracker(self, paused_ns)
         self.sampler = Sampler(self.tracker, self._reader, self.look_for_loops)
@@ -99,15 +99,19 @@ class Watcher:
             self._finding.release()
 
     def _follow_loops(self, frames: Sequence[Frame]) -> None:
-        now, first_seen = self.tracker.running_ns, {}
+        """A function's next call often gets the same address, so a call is also known by the pass that made it."""
+        now, first_seen = self.tracker.running_ns, dict[Hashable, int]()
+        passes = {visit.frame: (visit.loop, visit.loop.passes) for visit in self.tracker.visits[:]}
+        made_in = None
         for frame in frames:
             function = self._reader.function(frame)
             if function.may_hold_steps and not self.tracker.knows(function.code):
-                key = frame.address, id(function.code)
+                key = frame.address, id(function.code), made_in
                 first_seen[key] = self._first_seen.get(key, now)
                 is_wanted = function.is_users or function.generates or now - first_seen[key] >= _LASTING_CALL_NS
                 if is_wanted and self.tracker.add(function):
                     self._lines.follow(function.code)
+            made_in = passes.get(frame.address, made_in)
         self._first_seen = first_seen
         self.is_in_a_loop = any(map(self._is_in_a_loop, frames))
 

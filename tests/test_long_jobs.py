@@ -228,7 +228,16 @@ def test_steps_means_those_of_training_and_its_settings_are_kept(standin):
 
 
 COMPILED = """
-    import torch
+    import _thread, queue, torch
+
+    def launch_gradients(asked, done):
+        with open("/proc/thread-self/comm", "w") as name:
+            name.write("pt_autograd_0")
+        while asked.get():
+            done.put(gpu.launch("cupy_gradient", 100))
+
+    asked, done = queue.Queue(), queue.Queue()
+    _thread.start_new_thread(launch_gradients, (asked, done))
 
     @torch.compile(backend="eager", fullgraph=True)
     def update(x):
@@ -247,6 +256,7 @@ COMPILED = """
     for _ in range(100):
         gpu.launch("cupy_layer", 10_000)
         broken(update(model(torch.ones(2, 4)))).sum().backward()
+        asked.put(True), done.get()
         step()
         gpu.synchronize()
     ours = [code() for code in torch._dynamo.convert_frame.input_codes.seen if "/advisor/collect/" in str(code())]
@@ -259,3 +269,18 @@ def test_torch_compile_leaves_the_collectors_callbacks_alone(standin):
     done, run = standin.collect(COMPILED, "--no-counters")
     assert (done.returncode, done.stdout, run.origin.gaps) == (0, "[]\n", [])
     assert [kind.name for kind in run.watch.kinds] == ["train"]
+
+
+def test_two_marked_kinds_that_take_turns_are_both_timed(standin):
+    script = """
+        import advisor
+        while True:
+            for kind, frames in ("detect", 8), ("track", 2):
+                for _ in range(frames):
+                    gpu.launch("cupy_add", 500)
+                gpu.synchronize()
+                advisor.step(units=frames, kind=kind)
+        """
+    _, run = standin.collect(script, "--steps", 20, "--no-counters")
+    assert {kind.name: set(kind.units) for kind in run.watch.kinds} == {"detect": {8}, "track": {2}}
+    assert set(steps_on(run.timeline)) == {"detect", "track"}

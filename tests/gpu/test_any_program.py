@@ -85,6 +85,24 @@ def test_steps_ends_an_endless_script(collect):
     assert explain([run], load_rulebook()).program.step.count >= 20
 
 
+def test_marked_steps_are_timed_with_their_units(collect):
+    script = """
+        import advisor, cupy as cp
+        x = cp.ones(1 << 26, cp.float32)
+        while True:
+            for kind, frames in ("detect", 8), ("track", 2):
+                for _ in range(frames):
+                    x += 1
+                cp.cuda.Device().synchronize()
+                advisor.step(units=frames, kind=kind)
+    """
+    _, run = collect(script, "--steps", "20")
+    kinds = {kind.name: kind for kind in run.watch.kinds}
+    assert {name: set(kind.units) for name, kind in kinds.items()} == {"detect": {8}, "track": {2}}
+    assert kinds["detect"].step_ns > kinds["track"].step_ns
+    assert explain([run], load_rulebook()).program.step
+
+
 def test_own_steps_count_the_longest_kernels_with_most_memory_held(collect):
     done, run = collect(SOLVER)
     assert done.stdout.split() == ["1500.0", "4096.0"]

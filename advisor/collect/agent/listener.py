@@ -167,7 +167,11 @@ class Listener:
                 return
             known = self._on_launch(api, data) if kind == "kernel" else self._on_other(api, kind, data)
             if known:
-                self.launching_roles.add(current_role())
+                role = current_role()
+                self.launching_roles.add(role)
+                if known.in_step and not self.captures:
+                    self._tools.streams.used.add((data.context, known.in_step.stream))
+                    self._follower.on_launch(known.in_step, data.context, role)
             if known and self._follower.on_call(known.call, data.correlationId):
                 now = self._tools.cupti.now()
                 self._rows.extend((data.correlationId, known.number, now - began, now, now))
@@ -190,13 +194,13 @@ class Listener:
             self._follower.on_allocation(1 if kind == "allocation" else -1)
         if kind not in _TRACED:
             return None
-        call = Call(kind, self._sites.current(), self._regions.current())
+        call, in_step = Call(kind, self._sites.current(), self._regions.current()), None
         if kind == "graph":
             stream = (ctypes.c_uint64 * 2).from_address(data.functionParams)[1]
-            self._follow(StepLaunch(("graph", call.site), self._stream(api, stream, data.context), None), data.context)
+            in_step = StepLaunch(("graph", call.site), self._stream(api, stream, data.context), None)
         elif (kind == "sync" or api.startswith("cuMemcpyDtoH_")) and (line := self._sites.calling_line()):
             self.waiting_lines.add(line)
-        return _Known(self._calls.number(call), call, None)
+        return _Known(self._calls.number(call), call, in_step)
 
     def _on_launch(self, api: str, data: Any) -> _Known:
         """A repeated launch takes the short way, since a program may make millions."""
@@ -207,8 +211,6 @@ class Listener:
             known = self._new_launch(api, data, site, ranges)
             if self._variants.is_settled(known.call.variant):
                 self._repeats[key] = known
-        if known.in_step:
-            self._follow(known.in_step, data.context)
         return known
 
     def _new_launch(self, api: str, data: Any, site: entry.Site | None, ranges: tuple[str, ...]) -> _Known:
@@ -233,11 +235,6 @@ class Listener:
             if len(self._streams) > 1 or api.endswith("_ptsz"):
                 self._allow_overlap()
         return stream
-
-    def _follow(self, launch: StepLaunch, context: int) -> None:
-        if not self.captures:
-            self._tools.streams.used.add((context, launch.stream))
-            self._follower.on_launch(launch, context, current_role())
 
     def _allow_overlap(self) -> None:
         if self._tools.tracer.is_serial:

@@ -107,6 +107,8 @@ class Schedule:
         self._records.launches += 1
         if self._watcher and role != "python":
             self._watcher.tracker.note("gpu")
+        if self._watcher and role == "autograd":  # the samples may all miss a short backward pass
+            self._watcher.tracker.note("backward")
         if launch.is_autotuners:
             self._finder.start_again(self._tools.holder.running_s())
         elif not self._walk.is_hidden and (found := self._finder.observe(launch.key, self._tools.holder.running_s())):

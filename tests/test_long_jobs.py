@@ -5,6 +5,8 @@ import textwrap
 
 import pytest
 
+from advisor.analysis.explain import explain
+
 needs_torch = pytest.mark.skipif(importlib.util.find_spec("torch") is None, reason="needs PyTorch, even for the CPU")
 # It goes on until the run file is there, and then says what of the collector is left.
 JOB = """
@@ -284,3 +286,19 @@ def test_two_marked_kinds_that_take_turns_are_both_timed(standin):
     _, run = standin.collect(script, "--steps", 20, "--no-counters")
     assert {kind.name: set(kind.units) for kind in run.watch.kinds} == {"detect": {8}, "track": {2}}
     assert set(steps_on(run.timeline)) == {"detect", "track"}
+
+
+def test_memory_that_each_step_allocates_is_blamed_on_its_line_but_not_a_loaders(standin, rulebook):
+    script = """
+        import threading
+        while True:
+            scratch = gpu.allocate()
+            gpu.launch("cupy_add", 500)
+            gpu.synchronize()
+            gpu.free(scratch)
+            threading.Thread(target=gpu.allocate_pinned).start()
+        """
+    _, run = standin.collect(script, "--steps", 20, "--no-counters")
+    finding = explain([run], rulebook).program.findings[0]
+    assert finding.rule == "allocation-churn" and "allocator 2 times" in finding.says
+    assert finding.lines[0].text.strip() == "gpu.free(scratch)"

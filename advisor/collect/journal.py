@@ -47,6 +47,9 @@ class Site(NamedTuple):
     offset: int
 
 
+ALLOCATOR_CALLS = ("allocation", "free")
+
+
 class Call(NamedTuple):
     """What the program asked the driver for, and from where. `variant` numbers a kernel in one shape."""
 
@@ -59,7 +62,7 @@ class Call(NamedTuple):
 class Work(NamedTuple):
     """What an activity record says that the GPU did."""
 
-    kind: Literal["kernel", "copy", "memset", "sync", "compile"]
+    kind: Literal["kernel", "copy", "memset", "sync", "compile", "allocation"]
     stream: int | None = None
     device: int = 0
     symbol: str = ""

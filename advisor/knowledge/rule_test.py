@@ -19,7 +19,7 @@ class ExampleCall(Definition):
     host_us: NonNegativeFloat = 10
     kernel: str | None = None
     copies: Direction | None = Field(default=None, alias="copy")
-    driver: Literal["allocation", "compile"] | None = None
+    driver: Literal["allocation", "growth", "compile"] | None = None
     us: NonNegativeFloat = Field(default=2, description="How long that takes.")
     waits: bool = False
     times: int = Field(default=1, ge=1, le=_MOST_TIMES)

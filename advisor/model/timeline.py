@@ -64,6 +64,7 @@ class Operation(Shared):
     direction: Direction | None = None
     pageable: bool | None = None
     managed: bool = Field(default=False, description="The driver moved managed memory, after a page fault.")
+    takes_memory: bool = Field(default=False, description="An allocator's call that is known not to be a release.")
     collective: Collective | None = None
 
     @property

@@ -122,6 +122,9 @@ call_is_host_activity:
 call_allocates:
   about: 1 if it calls the driver's allocator.
   unit: flag
+call_may_free:
+  about: 1 if it calls the driver's allocator, unless the recording shows that it only takes memory.
+  unit: flag
 call_layout_ns:
   about: Its time in kernels that only convert between NCHW and NHWC.
   unit: ns

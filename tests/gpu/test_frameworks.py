@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from advisor import readers
+from advisor.analysis.explain import explain
 
 
 def needs(module):
@@ -53,6 +54,23 @@ def test_compiled_pytorch_is_blamed_on_the_users_line(collect):
     compiled = [kernel for kernel in run.kernels if kernel.name.startswith("triton_")]
     assert {(kernel.site.file, kernel.site.line) for kernel in compiled} == {("app.py", 2)}
     assert all(kernel.warp_opcodes and not kernel.lines for kernel in compiled)
+
+
+@needs("torch")
+def test_emptying_the_cache_in_every_step_is_named_with_its_line(collect, rulebook):
+    script = """
+        import torch
+        model, x = torch.nn.Linear(1024, 1024).cuda(), torch.randn(16384, 1024, device="cuda")
+        optimizer = torch.optim.SGD(model.parameters(), 0.01)
+        while True:
+            optimizer.zero_grad()
+            model(x).square().mean().backward()
+            optimizer.step()
+            torch.cuda.empty_cache()
+    """
+    _, run = collect(script, "--steps", "20", "--no-counters")
+    [churn] = [one for one in explain([run], rulebook).program.findings if one.rule == "allocation-churn"]
+    assert churn.severity == "warning" and 8 in [location.line for location in churn.lines]
 
 
 @needs("triton")

@@ -218,6 +218,7 @@ CUresult cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, s
 }
 CUresult cuMemFree_v2(CUdeviceptr pointer) {
   CUpti_CallbackData call = enter(CUPTI_DRIVER_TRACE_CBID_cuMemFree_v2, &pointer, NULL);
+  usleep(2000);
   return leave(CUPTI_DRIVER_TRACE_CBID_cuMemFree_v2, &call);
 }
 CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext a, CUdeviceptr from, CUcontext b, size_t size) {

@@ -22,6 +22,11 @@ def allocate(size=4):
     return pointer
 
 
+def free(pointer):
+    """It takes 2 ms."""
+    cuda.cuMemFree_v2(pointer)
+
+
 def allocate_pinned():
     pointer = ctypes.POINTER(ctypes.c_int)()
     cuda.cuInit(0)

@@ -6,7 +6,7 @@ from advisor.knowledge.rule_test import ExampleCall, RuleTest
 from advisor.model.builder import TimelineBuilder
 from advisor.model.run import Device, Kernel, Origin, Run, Total
 from advisor.model.stored import CallSite
-from advisor.model.timeline import NONE, Operation, Scope, ScopeKind
+from advisor.model.timeline import NONE, Operation, OperationKind, Scope, ScopeKind
 
 _NS_A_US = 1000
 _LAUNCH_NS, _LATENCY_NS = 2000, 5000
@@ -56,7 +56,9 @@ class _Recorder:
             copy = copy.model_copy(update={"pageable": call.pageable, "managed": call.managed})
             self._run_on_gpu(copy, duration, span, bool(call.pageable))
         elif call.driver:
-            self._add(Operation(kind=call.driver, site=site), self._host, duration, span, duration)
+            kind: OperationKind = "compile" if call.driver == "compile" else "allocation"
+            operation = Operation(kind=kind, site=site, takes_memory=call.driver == "growth")
+            self._add(operation, self._host, duration, span, duration)
         if call.waits:
             wait_ns = max(0, self._gpu - self._host) + _LAUNCH_NS
             self._add(Operation(kind="sync", site=site), self._host, wait_ns, span, wait_ns)

@@ -20,7 +20,7 @@ from advisor.collect.agent.tools import Tools
 from advisor.collect.agent.variants import Variants
 from advisor.collect.cuda import structs
 from advisor.collect.cuda.driver import Launch, launch_signature
-from advisor.collect.journal import Call, Interner
+from advisor.collect.journal import ALLOCATOR_CALLS, Call, Interner
 from advisor.wording import demangled
 
 DRIVER, _RESOURCE, _NVTX = 1, 3, 5
@@ -40,6 +40,10 @@ _KINDS = {
 }
 _PINNING = ("cuMemHostAlloc", "cuMemAllocHost", "cuMemHostRegister")
 _TRACED = ("graph", "copy", "memset", "sync")
+_MANAGED = (
+    "The program uses managed memory. Its page faults are not recorded, and count as time of the kernels and the host. "
+    "A recording by `nsys profile --cuda-um-gpu-page-faults=true` shows them."
+)
 Callback = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int, ctypes.c_uint32, ctypes.c_void_p)
 
 
@@ -153,7 +157,7 @@ class Listener:
             end[0][end[1]] = self._tools.cupti.now()
         self._holder.inside_calls.discard(thread)
         api, kind = self._apis[number]
-        if kind in ("allocation", "free") and (device := self._holder.devices.get(data.context)):
+        if kind in ALLOCATOR_CALLS and (device := self._holder.devices.get(data.context)):
             result = ctypes.c_int.from_address(data.functionReturnValue).value
             self._tools.memory.driver_calls.after_call(api, data.functionParams, result, device.ordinal)
         if self.captures:
@@ -190,8 +194,8 @@ class Listener:
             self.captures += kind == "begin_capture"
         if data.context and kind != "teardown":
             self._holder.meet(data.context, self._has_memory)
-        if kind in ("allocation", "free"):
-            self._follower.on_allocation(1 if kind == "allocation" else -1)
+        if kind in ALLOCATOR_CALLS:
+            return self._on_allocation(api, kind)
         if kind not in _TRACED:
             return None
         call, in_step = Call(kind, self._sites.current(), self._regions.current()), None
@@ -201,6 +205,16 @@ class Listener:
         elif (kind == "sync" or api.startswith("cuMemcpyDtoH_")) and (line := self._sites.calling_line()):
             self.waiting_lines.add(line)
         return _Known(self._calls.number(call), call, in_step)
+
+    def _on_allocation(self, api: str, kind: str) -> _Known | None:
+        """It goes on the timeline if it holds up a thread that launches, which a loader's pinning thread is not."""
+        self._follower.on_allocation(1 if kind == "allocation" else -1)
+        if api == "cuMemAllocManaged":
+            self._tools.notes.say(_MANAGED)
+        if "Async" in api or current_role() not in self.launching_roles:
+            return None
+        call = Call(kind, self._sites.current(), self._regions.current())
+        return _Known(self._calls.number(call), call, None)
 
     def _on_launch(self, api: str, data: Any) -> _Known:
         """A repeated launch takes the short way, since a program may make millions."""

@@ -123,7 +123,8 @@ class Schedule:
 
     def on_call(self, call: entry.Call, correlation: int) -> bool:
         """Whether the call belongs on the timeline."""
-        if self._operators is not None:
+        # PyTorch's allocator holds its lock around an allocation, so no code of PyTorch's may run here.
+        if self._operators is not None and call.kind not in entry.ALLOCATOR_CALLS:
             self._operators.on_call(call, correlation)
         return not self._walk.is_hidden
 
@@ -255,6 +256,7 @@ class Schedule:
 
     def _finish_with(self, loop: Loop) -> None:
         window = self._windows[loop]
+        self._charge.for_attaching_again()
         if window.wants_counters() and self._trace_again():
             with self._tools.holder.gate:
                 self._window, self._subject = window, loop

@@ -12,7 +12,7 @@ from advisor.collect.assemble.recorded import Recorded
 from advisor.collect.assemble.sources import Sources
 from advisor.collect.assemble.spans import CallSpans
 from advisor.collect.assemble.watch import named_steps, stored_watch
-from advisor.collect.journal import Call, Options, Site, Variant, Work
+from advisor.collect.journal import ALLOCATOR_CALLS, Call, Options, Site, Variant, Work
 from advisor.model.builder import TimelineBuilder
 from advisor.model.memory import Memory
 from advisor.model.run import Kernel
@@ -63,9 +63,17 @@ class ProcessAssembly:
         for asked, start, end in recorded.compiled:
             if add := self._adder(asked, Work("compile"), None):
                 add(start, end, NONE, (start, end))
+        self._add_allocations(spans)
         for variant in recorded.variants.values():
             if variant.counters and recorded.ended is None:  # its launch record was lost with the process
                 self._launched.setdefault(variant.number, Launched(variant))
+
+    def _add_allocations(self, spans: CallSpans) -> None:
+        """They leave no record on the GPU, so their calls stand for them."""
+        adder = cache(lambda call: self._adder(call, Work("allocation"), None))
+        for number, call, start, end in self._recorded.calls_in_order(*ALLOCATOR_CALLS):
+            if add := adder(call):
+                add(start, end, spans.span_of(number), (start, end))
 
     def _placements(self) -> dict[int, Placement]:
         placed = {}
@@ -138,10 +146,11 @@ class ProcessAssembly:
                 bytes=work.size,
                 direction=work.direction,
                 pageable=work.pageable,
+                takes_memory=call.kind == "allocation",
             )
         )
         # The GPU works on through a pause that does not wait for it, so only the host's spans are shortened.
-        on_host = work.kind in ("sync", "compile")
+        on_host = work.kind in ("sync", "compile", "allocation")
 
         def add(start: int, end: int, span: int, made: tuple[int, int] | None) -> None:
             if launched:

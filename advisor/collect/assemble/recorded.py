@@ -141,9 +141,9 @@ class Recorded:
         call = self._first_calls.get((work.symbol, work.device, work.shape), -1)
         return -1 if call < 0 or any(pause.start <= start <= pause.end for pause in self.pauses) else call
 
-    def calls_in_order(self) -> Iterator[MadeCall]:
+    def calls_in_order(self, *kinds: str) -> Iterator[MadeCall]:
         for number, call in enumerate(self._call_of):
-            if call >= 0:
+            if call >= 0 and (not kinds or self.calls[call].kind in kinds):
                 yield MadeCall(number, self.calls[call], self._starts[number], self._ends[number])
 
     def events(self) -> Iterator[tuple[int, int, int, int, int]]:

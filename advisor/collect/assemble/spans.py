@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from advisor.collect.assemble.operators import Placement
 from advisor.collect.assemble.recorded import MadeCall
+from advisor.collect.journal import ALLOCATOR_CALLS
 from advisor.model.builder import TimelineBuilder
 from advisor.model.timeline import NONE, Scope
 
@@ -47,6 +48,9 @@ class CallSpans:
         open_nodes: list[_Node] = []
         for number, call, start, end in calls:
             step = self._step_at(start)
+            if call.kind in ALLOCATOR_CALLS:  # it has no placement, and must not cut its operator in two
+                self._nodes[number] = step
+                continue
             path: list[tuple[Hashable, Scope | None]] = [(label, None) for label in call.ranges]
             if number in placements:
                 path = [entry for entry in path if not str(entry[0]).startswith(_INSIDE_OPERATORS)]

@@ -7,6 +7,8 @@ _BAR_WIDTH = 20
 # What a traced launch added to PyTorch programs on an H200's host, its window included.
 _TORCH_LAUNCH_S = 100e-6
 _FREE_TRACING_S, _MOST_CHARGED_S = 0.5, 3.5
+# And what it added there to attach CUPTI once more, and to take it off.
+_ATTACHING_S = 2.2
 
 
 class Budget:
@@ -46,8 +48,13 @@ class TracingCharge:
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
         self._charged_s = 0.0
+        self._owed_for_attaching_s = 0.0
 
     def for_launches(self, traced_so_far: int) -> None:
         owed_s = min(_MOST_CHARGED_S, max(0, traced_so_far * _TORCH_LAUNCH_S - _FREE_TRACING_S))
         self._budget.spend(owed_s - self._charged_s)
-        self._charged_s = owed_s
+        self._charged_s, self._owed_for_attaching_s = owed_s, _ATTACHING_S
+
+    def for_attaching_again(self) -> None:
+        self._budget.spend(self._owed_for_attaching_s)
+        self._owed_for_attaching_s = 0

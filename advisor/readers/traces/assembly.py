@@ -21,6 +21,7 @@ from advisor.wording import demangled, plural
 _WAITS = re.compile(r"(cuda|cu|hip)(Device|Stream|Event|Ctx|Thread)Synchronize")
 _ALLOCATES = re.compile(r"(cuda|hip)(Malloc|Free|Host(Alloc|Malloc|Free|Register))(Host|Managed)?(_v\d+)?$")
 _DRIVER_ALLOCATES = re.compile(r"cuMem(Alloc|Free|HostAlloc|Create|Release)(Host|Managed)?(_v\d+)*$")
+_RELEASES = re.compile("Free|Release")
 
 
 @lru_cache(maxsize=1024)
@@ -103,6 +104,7 @@ class TraceAssembly:
             direction=work.direction,
             pageable=work.pageable,
             managed=work.managed,
+            takes_memory=work.takes_memory,
             collective=(work.collective or collective) if work.kind == "kernel" else None,
         )
         return self._builder.operation(operation), kernel
@@ -143,7 +145,8 @@ class TraceAssembly:
             self._kernels[kernel].total_ns, self._kernels[kernel].launches = sum(own), len(own)
         for kind, call, process in self._host_events:
             if process in device_of_process and self.host.holds(call):
-                work = Work(kind, process=process, device=device_of_process[process])
+                takes_memory = kind == "allocation" and not _RELEASES.search(call.name)
+                work = Work(kind, process=process, device=device_of_process[process], takes_memory=takes_memory)
                 self._add(Record(work, call.start, call.end, call))
         if not soundness.records or not soundness.has_timeline:
             self.totals = _copy_totals(soundness.records)

@@ -28,6 +28,7 @@ class Work(msgspec.Struct, frozen=True, cache_hash=True):
     direction: Direction | None = None
     pageable: bool | None = None
     managed: bool = False
+    takes_memory: bool = False
     collective: Collective | None = None
 
 

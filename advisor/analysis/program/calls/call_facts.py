@@ -161,7 +161,9 @@ def call_facts(call: Call, has_shapes: bool, is_served: bool = False) -> dict[st
         facts[f"call_is_{family}"] = has_family and call.family == family
     for activity in _ACTIVITIES:
         facts[f"call_is_{activity}"] = call.activity == activity
-    facts["call_allocates"] = any(member.operation.kind == "allocation" for member in call.members.values())
+    allocations = [member.operation for member in call.members.values() if member.operation.kind == "allocation"]
+    facts["call_allocates"] = bool(allocations)
+    facts["call_may_free"] = not all(operation.takes_memory for operation in allocations)
     facts["call_is_complex"] = call.needs.number_type in ("complex64", "complex128") or "complex" in roles_of(call)
     facts["call_is_backward"] = call.phase == "backward"
     facts["call_in_optimizer"] = call.phase == "optimizer"

@@ -172,6 +172,12 @@ def test_a_small_budget_limits_the_launches_that_are_counted(standin):
     assert len(counted(run)) < 30
 
 
+def test_a_long_kernel_for_which_no_time_was_left_says_so(standin):
+    _, run = standin.collect(solver(steps=10**6), *STEPS, "--budget", 0.001, "--steps", 20)
+    reasons = {kernel.name: kernel.skipped for kernel in run.kernels}
+    assert "raise --budget" in reasons["cupy_first"] and "raise --budget" not in reasons["cupy_tiny"]
+
+
 TRAINING = """
     import torch
 

@@ -261,7 +261,10 @@ class Schedule:
             with self._tools.holder.gate:
                 self._window, self._subject = window, loop
                 window.start_counting()
-        elif self._tools.options.steps or self._leaves_early():
+            return
+        with self._tools.holder.gate:
+            window.forgo_counters()
+        if self._tools.options.steps or self._leaves_early():
             self._on_enough()
 
     # Windows, and the changes between tracing and watching.

@@ -90,6 +90,10 @@ class Window:
     def wants_counters(self) -> bool:
         return self._own_steps is not None and self._own_steps.has_work()
 
+    def forgo_counters(self) -> None:
+        if self._own_steps is not None:
+            self._own_steps.say_if_out_of_time()
+
     def start_counting(self) -> None:
         """Call it between two steps."""
         if self._own_steps is not None and self.step is not None:

@@ -28,6 +28,7 @@ _LEAST_SHARE_OF_A_KERNEL = 0.002
 _LEAST_LAUNCHES = 8
 _MOST_UNLIKE_STEPS = 5
 _MOST_SPOILT_ROUNDS = 3
+_OUT_OF_TIME = "the time for counters was used up; raise --budget"
 
 
 class TimedStep(NamedTuple):
@@ -57,8 +58,19 @@ class OwnSteps:
         self._spoilt_rounds = 0
 
     def has_work(self) -> bool:
+        return self._is_wanted and self._left_s > self._round_s
+
+    def say_if_out_of_time(self) -> None:
+        if self._is_wanted and not self.has_work():
+            for variant in self._step.launches:
+                if variant and self._worth.pop(variant.number, None) is not None:
+                    variant.skipped = _OUT_OF_TIME
+                    self._tools.journal.write(variant)
+
+    @property
+    def _is_wanted(self) -> bool:
         least_ns = 0 if self._tools.options.kernels else _LEAST_SHARE * self._step_ns
-        return sum(self._worth.values()) > least_ns and self._left_s > self._round_s
+        return sum(self._worth.values()) > least_ns
 
     @property
     def _left_s(self) -> float:
@@ -76,6 +88,7 @@ class OwnSteps:
                     yield from self._count_instructions(counted)
                 else:
                     self._spoilt_rounds += 1
+            self.say_if_out_of_time()
         except CuptiError as error:
             tools.counters.refused(error.cause)
         finally:

@@ -11,6 +11,8 @@ method:
   compared_steps: 3
   warm_up_steps: 5
   window_s: 1
+  # The first unedited run stops timing after this long, and the others then time as many steps as it did.
+  longest_window_s: 3
   least_steps: 6
   most_steps: 5000
   # Processes for each edit: at least so many for a gain, and at most so many while the noise leaves it open.

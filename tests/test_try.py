@@ -24,6 +24,10 @@ from advisor.services.service import Service
 from advisor.trying import diffs, program_edits
 from advisor.trying.differences import of_series
 from advisor.trying.inside import kernel_edits
+from advisor.trying.patches import read_patch
+from advisor.trying.programs import ProgramSearch, timing_of
+from advisor.trying.search import Search
+from advisor.trying.source import Sources
 from advisor.trying.verdicts import assess
 from benchmarks.trying import judge_program
 
@@ -249,6 +253,15 @@ def test_a_patch_gets_its_gain_its_range_and_what_limits_the_program_next(patche
     assert "change.diff: 2.00x faster (1.96-2.04x)" in done.out and "The results are identical" in done.out
     assert "With the patch" in done.out and "tf32-off" in done.out
     assert "patch" not in [one["rule"] for one in explained(advisor)["program"]["findings"]]
+
+
+def test_a_patchs_quick_steps_do_not_make_the_unedited_runs_long(simulate):
+    simulation = Simulation({"patch": Effect(500)})
+    timing = timing_of(readers.read(NETWORK), 2e5, {})
+    search = Search(simulation, 300, 1, 1.05, Sources(simulation.real), True, print)
+    Path("change.diff").write_text(PATCH)
+    ProgramSearch(search, timing).run_patch(read_patch(Path("change.diff")).variant())
+    assert timing.window.timed == 5000 and set(simulation.timed_steps) == {30}
 
 
 @pytest.mark.parametrize(

@@ -79,6 +79,12 @@ def test_the_steps_may_be_in_an_imported_file_and_span_epochs(scripts, loop):
     assert not list(scripts.project.rglob("*.pyc"))
 
 
+def test_timing_ends_once_it_has_lasted(scripts):
+    endless = "import time\nwhile True:\n    time.sleep(0.02)\n"
+    timed = scripts.steps(endless, window=Window(3, 4, 5000, longest_s=0.2))
+    assert 1 <= timed.steps <= 11
+
+
 def test_a_script_that_ends_early_names_its_loop(scripts):
     outcome = scripts.steps("import time\nfor _ in range(5):\n    time.sleep(0.01)\n")
     assert (outcome.steps, outcome.loop.lines) == (5, range(2, 3))

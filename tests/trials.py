@@ -1,6 +1,7 @@
 """Helpers for the tests of `advisor try`: real runs of small scripts, and a simulated runner."""
 
 import ast
+import math
 import re
 import textwrap
 from dataclasses import dataclass, field
@@ -135,6 +136,7 @@ class Simulation:
     fails_when_recorded: bool = False
     clock: float = 0
     log: list = field(default_factory=list)
+    timed_steps: list = field(default_factory=list)
 
     def now(self):
         return self.clock
@@ -173,7 +175,10 @@ class Simulation:
             return EndedEarly(self.script_steps, StepLoop("train"))
         computed = Computed({"loss": {"the loss": [2 * (1 + effect.difference)]}}, work=8 * effect.work)
         step_ns = 1e8 * effect.work * self.noise() / effect.speedup
-        timed = TimedSteps(step_ns, StepLoop("train"), 8 * effect.work, "sample", 1, effect.shortest_share * step_ns)
+        steps = min(task.window.timed, math.ceil(1e9 * (task.window.longest_s or 1e9) / step_ns))
+        self.timed_steps.append(steps)
+        timed = TimedSteps(step_ns, StepLoop("train"), steps, 8 * effect.work, "sample", 1)
+        timed.shortest_ns = effect.shortest_share * step_ns
         timed.computed, timed.survey = computed, simulated_survey(str(path))
         return timed
 

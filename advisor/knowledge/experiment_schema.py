@@ -17,6 +17,7 @@ class Method(Definition):
     compared_steps: int
     warm_up_steps: int
     window_s: float
+    longest_window_s: float
     least_steps: int
     most_steps: int
     least_runs: int

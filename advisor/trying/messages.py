@@ -45,12 +45,16 @@ class StepLoop(NamedTuple):
 
 
 class Window(NamedTuple):
-    """The steps whose results are kept, all the steps before the timed ones, and those. The script has `most`."""
+    """The steps whose results are kept, all the steps before the timed ones, and those.
+
+    The script has `most`. Once the timed steps have taken `longest_s`, no more of them are needed.
+    """
 
     compared: int
     warm_up: int
     timed: int
     most: int | None = None
+    longest_s: float | None = None
 
 
 @dataclass(frozen=True)
@@ -177,6 +181,7 @@ class TimedSteps:
 
     step_ns: float
     loop: StepLoop
+    steps: int
     units: float | None = None
     unit: str | None = None
     updates: float = 0

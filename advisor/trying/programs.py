@@ -50,7 +50,9 @@ def timing_of(run: Run, step_ns: float | None, files: Files) -> Timing:
             loop = StepLoop(main.name, main.site.file, range(main.site.line, main.site.line + 1))
     timed = math.ceil(1e9 * method.window_s / step_ns) if step_ns else 0
     timed = min(method.most_steps, max(method.least_steps, timed))
-    return Timing(Window(method.compared_steps, method.warm_up_steps, timed), loop, files)
+    # The recording may be of a patched program, whose steps are far shorter than the unedited ones.
+    longest_s = method.longest_window_s if timed > method.least_steps else None
+    return Timing(Window(method.compared_steps, method.warm_up_steps, timed, longest_s=longest_s), loop, files)
 
 
 def _fitted(window: Window, steps: int) -> Window | None:
@@ -58,7 +60,8 @@ def _fitted(window: Window, steps: int) -> Window | None:
     steps -= steps // 3
     warm_up = min(window.warm_up, max(2, steps // 2))
     timed = min(window.timed, steps - warm_up)
-    return Window(min(window.compared, warm_up - 1), warm_up, timed, steps) if timed >= _LEAST_TIMED else None
+    compared = min(window.compared, warm_up - 1)
+    return Window(compared, warm_up, timed, steps, window.longest_s) if timed >= _LEAST_TIMED else None
 
 
 def _unsettled(edited: TimedSteps, plain: TimedSteps) -> Failed | None:
@@ -164,7 +167,9 @@ class ProgramSearch:
         if isinstance(outcome, Failed):
             raise AdvisorError(f"The script failed with no edit: {outcome.message}")
         if is_first:
-            self._adopt(self._timing.window, outcome.loop)
+            window = self._timing.window
+            timed = min(window.timed, max(self._method.least_steps, outcome.steps))
+            self._adopt(window._replace(timed=timed, longest_s=None), outcome.loop)
         self._plain.runs.append(outcome)
         self._search.tell(f"unedited: {time(outcome.step_ns)} a step")
 

@@ -43,8 +43,8 @@ def test_pytorch_backward_and_triton(replay):
 
 
 @needs("triton")
-def test_compiled_pytorch_is_blamed_on_the_users_line(collect):
-    _, run = collect(
+def test_compiled_pytorch_is_blamed_on_the_users_line(replay):
+    _, run = replay(
         """
         import torch
         fused = torch.compile(lambda x: torch.tanh(x) * 2 + 1)

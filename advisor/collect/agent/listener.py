@@ -41,8 +41,8 @@ _KINDS = {
 _PINNING = ("cuMemHostAlloc", "cuMemAllocHost", "cuMemHostRegister")
 _TRACED = ("graph", "copy", "memset", "sync")
 _MANAGED = (
-    "The program uses managed memory. Its page faults are not recorded, and count as time of the kernels and the host. "
-    "A recording by `nsys profile --cuda-um-gpu-page-faults=true` shows them."
+    "The program uses managed memory. The collector cannot see its page faults, so they count as time of the kernels "
+    "and the host. A recording by `nsys profile --cuda-um-gpu-page-faults=true` shows them."
 )
 Callback = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int, ctypes.c_uint32, ctypes.c_void_p)
 

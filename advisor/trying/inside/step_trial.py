@@ -97,8 +97,13 @@ class StepTrial:
         elif self._watcher.tracker.timing_since is None:
             if self._has_had(self._task.window.warm_up, _QUEUES_TO_SETTLE * loop.queued_batches, is_between_updates):
                 self._start_timing(loop)
-        elif self._has_had(self._task.window.timed, _QUEUES_TO_TIME * loop.queued_batches, is_between_updates):
+        elif self._has_had(self._steps_to_time(loop), _QUEUES_TO_TIME * loop.queued_batches, is_between_updates):
             self._finish(loop)
+
+    def _steps_to_time(self, loop: Loop) -> int:
+        window = self._task.window
+        has_lasted = window.longest_s is not None and loop.timed_ns >= window.longest_s * _SECOND
+        return 1 if has_lasted else window.timed
 
     def _sees_updates(self) -> bool:
         return self._watcher.hooks.has_optimizer and not self._torch.has_recorded_an_update
@@ -180,12 +185,13 @@ class StepTrial:
         began = time.perf_counter_ns()
         gpu.synchronize()
         total_ns, steps = loop.timed_ns + time.perf_counter_ns() - began, loop.steps
+        step_ns = total_ns / max(1, len(steps))
         computed, survey = self._found
         computed.samples |= {**self._arrays.samples, **self._torch.moves}
         self._note_samples(loop, survey)
         survey.signs.update(["in half precision"] if computed.is_half else [])
         survey.loop = Place(loop.site.file, loop.site.line) if loop.site else None
-        timed = TimedSteps(total_ns / max(1, len(steps)), self._described(loop), computed=computed, survey=survey)
+        timed = TimedSteps(step_ns, self._described(loop), len(steps), computed=computed, survey=survey)
         works = [step.work for step in steps if step.work]
         if works and len(works) == len(steps) and len({work.unit for work in works}) == 1:
             timed.units, timed.unit = sum(work.units for work in works) / len(works), works[0].unit

@@ -26,7 +26,7 @@ from typing import NamedTuple
 
 from advisor import readers
 
-LONGEST_TURN_S, LONGEST_RECORDING_S, AFTER_S = 60, 25, 1.2
+LONGEST_TURN_S, LONGEST_RECORDING_S, AFTER_S = 60, 25, 3
 HEADING = "program                unprofiled ms  reported   watched     after   added s   file kB"
 
 

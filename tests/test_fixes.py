@@ -8,7 +8,7 @@ import yaml
 pytest.importorskip("torch")
 
 from benchmarks.advice import saved
-from benchmarks.fixes.case import CASES
+from benchmarks.fixes.cases import CASES
 from benchmarks.fixes.report import RECORDINGS, result_of
 
 RULES = Path(__file__).parents[1] / "rules" / "program"

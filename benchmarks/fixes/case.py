@@ -1,5 +1,8 @@
 """What the cases share. A case is a function of `fixed` that builds a step, and the step returns its result."""
 
+import os
+import subprocess
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
@@ -20,6 +23,7 @@ class Case:
     work: int = 1  # how many times more samples the fixed step takes
     compiles: bool = False
     traced: bool = True  # False where torch.profiler cannot show the flaw
+    record: Callable | None = None  # saves a run file of the flaw, where the collector can show it
 
 
 CASES: dict[str, Case] = {}
@@ -31,6 +35,19 @@ def case(rule, words, **options):
         return build
 
     return register
+
+
+def in_a_process(setup, step, environment):
+    """For a setting that a library reads as it starts. `setup` is a statement, and `step` an expression."""
+    script = f"import sys\n{setup}\nfor _ in sys.stdin: print(float({step}), flush=True)"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    process = subprocess.Popen([sys.executable, "-c", script], env=os.environ | environment, **pipes)
+
+    def ask():
+        print(file=process.stdin, flush=True)
+        return float(process.stdout.readline())
+
+    return ask
 
 
 def large(size):

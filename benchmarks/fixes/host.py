@@ -9,7 +9,7 @@ import torch
 from torch import nn
 from torch.utils.data import DataLoader
 
-from .case import DEVICE, case, encoder, large, mlp, randn, training
+from .case import DEVICE, ON_GPU, case, encoder, large, mlp, randn, training
 
 
 def slow_cart_pole():
@@ -144,3 +144,35 @@ def kept_cache(fixed):
         return loss
 
     return step
+
+
+@case("copy-in-loop", 'between .cpu() and .to("cuda") with torch operations')
+def no_round_trip(fixed):
+    x = randn(large(2**23))
+
+    def step():
+        y = x.sin()
+        y = y.clamp(0, 0.5) if fixed else torch.from_numpy(y.cpu().numpy().clip(0, 0.5)).to(DEVICE)
+        return y.cos().mean()
+
+    return step
+
+
+@case("pageable-copies", "leave non_blocking off if you refill it", traced=False)
+def refilled_pinned_buffer(fixed):
+    buffer = torch.zeros(large(2**23), pin_memory=fixed and ON_GPU)
+
+    def step():
+        total = 0
+        for number in range(8):
+            buffer[-8:] = number
+            total = total + buffer.to(DEVICE)[-8:]
+        return total
+
+    return step
+
+
+@case("pageable-copies", "fill it with buffer.copy_(x)")
+def pinned_download(fixed):
+    x, buffer = randn(large(2**24)), torch.empty(large(2**24), pin_memory=ON_GPU)
+    return lambda: (buffer.copy_(x.sin()) if fixed else x.sin().cpu())[:8].clone()

@@ -67,6 +67,31 @@ def compiled_model(fixed):
     return lambda: step().item()
 
 
+class Positioned(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.body, self.table, self.mask = encoder(128, 2), None, None
+
+    def prepare(self, length):
+        self.table = torch.arange(length, device=DEVICE).sin()[:, None]
+        self.mask = nn.Transformer.generate_square_subsequent_mask(length, DEVICE)
+
+    def forward(self, x):
+        if self.table is None:
+            self.prepare(x.shape[1])
+        return self.body(x + self.table, self.mask, is_causal=True)
+
+
+@case("tiny-launches", "build beforehand any mask or table that forward() would store", compiles=True)
+def compiled_with_tables(fixed):
+    model, x, y = Positioned(), randn(16, 64, 128), randn(16, 64, 128)
+    if fixed:
+        model.prepare(64)
+        model = torch.compile(model, mode="reduce-overhead")
+    step = training(model.parameters(), lambda: F.mse_loss(model(x), y))
+    return lambda: step().item()
+
+
 def llama(width, layers):
     from transformers import LlamaConfig, LlamaForCausalLM
 

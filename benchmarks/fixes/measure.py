@@ -18,10 +18,11 @@ os.environ |= {"TORCHINDUCTOR_COMPILE_THREADS": "1", "OMP_NUM_THREADS": "1"}
 import torch
 
 from ..whole_programs import traces
-from . import arrays, host, launches, loops, numba_kernels, trainers, work  # noqa: F401
-from .case import CASES, ON_GPU
+from . import native
+from .case import ON_GPU
+from .cases import CASES
 
-WARM_STEPS, SAMPLES, SAMPLE_S, WARM_UP_LIMIT_S = 6, 3, 0.03, 17
+WARM_STEPS, SAMPLES, SAMPLE_S, WARM_UP_LIMIT_S = 6, 3, 0.03, 75
 
 
 def wait():
@@ -90,6 +91,9 @@ def measure(name, folder, warm, go, turn):
     print(name, result, flush=True)
     if case.traced:
         trace(plain, folder / f"{name}.json.gz", turn)
+    elif case.record:
+        with turn:
+            case.record(folder / f"{name}.json.gz")
 
 
 def main(target, *names):
@@ -98,6 +102,8 @@ def main(target, *names):
     go, turn = context.Event(), context.Lock()
     warm = {name: context.Event() for name in sorted(names or CASES, key=lambda name: not CASES[name].compiles)}
     processes = [context.Process(target=measure, name=name, args=(name, folder, warm[name], go, turn)) for name in warm]
+    if any(CASES[name].record for name in warm):
+        native.compiled()
     deadline = time.monotonic() + WARM_UP_LIMIT_S
     for process in processes:
         process.start()

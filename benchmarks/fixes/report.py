@@ -9,8 +9,7 @@ from pathlib import Path
 import advisor
 
 from ..advice import saved
-from . import arrays, host, launches, loops, numba_kernels, trainers, work  # noqa: F401
-from .case import CASES
+from .cases import CASES
 
 RECORDINGS = Path(__file__).parents[1] / "recordings" / "fixes"
 

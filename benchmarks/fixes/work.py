@@ -159,3 +159,29 @@ def autocast_with_fft(fixed):
         return torch.fft.rfft(model(x).float()).abs().mean()
 
     return training(model.parameters(), loss)
+
+
+@case("float64-work", "convert it there with .float()")
+def single_precision(fixed):
+    x = torch.from_numpy(torch.rand(large(2**25), dtype=torch.float64).numpy()).to(DEVICE)
+    x = x.float() if fixed else x
+    return lambda: x.sin().exp().mean()
+
+
+@case("gradients-in-evaluation", "with torch.no_grad():", traced=False)
+def no_gradients(fixed):
+    model, x = encoder(128, 4).eval(), randn(16, 64, 128)
+
+    def step():
+        with torch.set_grad_enabled(not fixed):
+            return model(x)
+
+    return step
+
+
+@case("repeated-work", "train on their stored outputs", traced=False)
+def stored_features(fixed):
+    backbone, head, x = encoder(512, 4).requires_grad_(False).eval(), mlp(512, 8), randn(large(64), 128, 512)
+    with torch.no_grad():
+        stored = backbone(x)
+    return training(head.parameters(), lambda: head(stored if fixed else backbone(x)).square().mean())

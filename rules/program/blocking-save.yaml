@@ -17,7 +17,7 @@ fix:
   pytorch: >-
     Save less often{% if uses_trainer %} (save_steps){% elif uses_lightning %} (ModelCheckpoint(every_n_train_steps=...)){%
     endif %}, or copy the tensors with .to("cpu", copy=True) and write those in a thread.
-  jax: Save less often, or with Orbax's AsyncCheckpointer.
+  jax: Save less often, or with Orbax's AsyncCheckpointer. Call its wait_until_finished() before you exit, or the last save may be lost.
 learn: [saving-checkpoints]
 tests:
   - name: a checkpoint in every fourth step

@@ -30,12 +30,15 @@ says: >-
   between host and GPU {{ "takes" if copies == 1 else "take" }} {{ exposed_ns | time }}, with no kernel running.
 fix:
   default: >-
-    Upload once before the loop and download once after it. If each pass needs new data, copy with cudaMemcpyAsync from
-    pinned memory on a second stream, so that it overlaps the kernels.
+    Upload once before the loop and download once after it. If each pass needs new data, copy it with cudaMemcpyAsync from
+    pinned memory on a second stream (cudaStreamNonBlocking), into two buffers in turn, so that it overlaps the kernels. With
+    cudaStreamWaitEvent, make each kernel wait for its copy, and each copy for the last kernel that read its buffer.
   cupy: >-
-    Upload once before the loop and download once after it. If each pass needs new data, {% if pinned %}copy on a second
-    stream, so that it overlaps the kernels{% else %}keep the host's arrays in pinned memory (cupyx.empty_pinned) and reuse
-    them, as in x.get(out=kept){% endif %}.
+    Upload once before the loop and download once after it. If each pass needs new data, {% if pinned %}copy it on a second
+    stream (non_blocking=True), into two arrays in turn, so that it overlaps the kernels. With stream.wait_event(), make each kernel
+    wait for its copy, and each copy for the last kernel that read its array{% else %}keep the host's arrays in pinned memory
+    (cupyx.empty_pinned) and reuse them, as in x.get(out=kept). An upload from one returns before it has read it, so synchronize
+    before you refill that one{% endif %}.
   pytorch: Keep the tensor on the GPU, and do the step between .cpu() and .to("cuda") with torch operations.
   jax: Keep the array on the GPU, and do the step between np.asarray() and jnp.asarray() with jax.numpy.
   numba: >-

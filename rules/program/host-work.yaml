@@ -18,7 +18,7 @@ doubt: 0.4
 explains: [host-bound, library-call]
 says: >-
   The host {% if call_collects_garbage %}collects garbage{% elif call_uses_files %}reads or writes files{% elif
-  call_runs_environment %}steps the environment{% elif call_tokenizes %}prepares its inputs{% else %}runs Python or a library's code{% endif
+  call_runs_environment %}steps the environment{% elif call_tokenizes %}prepares its inputs{% elif launched_by_cuda %}does other work{% else %}runs Python or a library's code{% endif
   %} for {{ work_ns | time }} of each step{% if call_leads_to_upload %}, before it uploads an input{% elif
   downloads %}, after waiting for the GPU's results{% endif %}, and gives the GPU nothing new meanwhile. The gain assumes that most of
   it can leave the loop.

@@ -45,12 +45,14 @@ says: >-
 # model.compile() would be shorter, but does nothing at all on nn.Sequential and the other built-in modules.
 fix:
   default: >-
-    Record the launches once with cudaStreamBeginCapture and cudaStreamEndCapture, and replay them with cudaGraphLaunch.
-    Or give each kernel more of the work.
+    Give each kernel more of the work, or make the launches a CUDA graph: record them once on a stream of their own
+    (cudaStreamBeginCapture, cudaStreamEndCapture, cudaGraphInstantiate), and replay them with cudaGraphLaunch. That part must not
+    wait. Its arguments stay as they were recorded, so keep what changes, such as a time step, in GPU memory.
   cupy: >-
     Replace the loop with one operation on a larger array, or fuse its arithmetic with @cp.fuse. Or record one pass as a CUDA
     graph on a stream of its own (stream.begin_capture() ... end_capture()), and replay it with graph.launch(). That pass
-    must not wait or call cuBLAS, and must write into arrays that exist before it, as with out=.
+    must not wait or call cuBLAS, and must write into arrays that exist before it, as with out=. Python's numbers
+    stay as they were recorded.
   pytorch: >-
     {% if is_blocked %}A CUDA graph would remove that cost, but {% if step_shapes_vary %}needs the same shapes in every step.
     Pad to a few sizes{% if step_selections >= 0.5 %}, and replace x[mask] and torch.where(mask) with masking{% endif %}{% elif step_accumulates or run_accumulates %}each replay overwrites

@@ -14,7 +14,7 @@ from advisor.collect.watch.stacks import Frame, Place, StackReader, stack_of
 from advisor.collect.watch.threads import QuickTurns, cpu_ns
 from advisor.collect.watch.tracker import Tracker
 
-# A sample takes about 0.25 ms of the main thread's time on a virtual machine, which is about 1% of the timed steps.
+# A sample takes 0.25 to 0.6 ms of the main thread's time on a virtual machine, which is 1 to 3% of the timed steps.
 TIMED_WAIT_NS = 20_000_000
 # Until then, a loop should be found as soon as it begins.
 _EARLY_WAIT_NS = 10_000_000

@@ -126,7 +126,7 @@ def _require_kind(program: Program | None, name: str) -> None:
     if program is None or not program.known.has_steps:
         raise AdvisorError(f"--kind {name}: the recording has no steps. Leave it out.")
     kinds = program.known.kinds
-    names = [member.name for kind in kinds.outer for member in kind.family() if kinds.named(member.name)]
+    names = [kind.name for kind in kinds.every if kinds.named(kind.name)]
     if name not in names:
         raise AdvisorError(f"--kind {name}: the recording traced no such step. Choose from: {', '.join(names)}.")
 

@@ -61,7 +61,8 @@ def _fitted(window: Window, steps: int) -> Window | None:
     warm_up = min(window.warm_up, max(2, steps // 2))
     timed = min(window.timed, steps - warm_up)
     compared = min(window.compared, warm_up - 1)
-    return Window(compared, warm_up, timed, steps, window.longest_s) if timed >= _LEAST_TIMED else None
+    fitted = window._replace(compared=compared, warm_up=warm_up, timed=timed, most=steps)
+    return fitted if timed >= _LEAST_TIMED else None
 
 
 def _unsettled(edited: TimedSteps, plain: TimedSteps) -> Failed | None:

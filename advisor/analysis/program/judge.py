@@ -53,7 +53,7 @@ class Program:
         self._working = [kind for kind in self.known.kinds.outer if self._does_work(kind)]
         # In order, so that a trial is set beside the prediction for the main kind.
         self.kinds: dict[StepKind, JudgedKind] = {}
-        for kind in [self.known.main, *(member for outer in self.known.kinds.outer for member in outer.family())]:
+        for kind in [self.known.main, *self.known.kinds.every]:
             if kind not in self.kinds and (rules := self._rules_for(kind)) is not None:
                 self.kinds[kind] = self._judged(kind, rules)
         self.main = self.kinds[self.known.main]

@@ -78,7 +78,7 @@ def _shown_kind(kind: StepKind, steps: dict[int, Step], first: Step, holder: _Ho
 def steps_for_a_page(known: Recording, events: Events, asked: StepName | None) -> tuple[list[ShownKind], Intervals]:
     """The kinds, the one to show first leading, and the times that are held. Each kind has a typical step."""
     numbered = {}
-    for kind in [known.main, *(member for outer in known.kinds.outer for member in outer.family())]:
+    for kind in [known.main, *known.kinds.every]:
         if any(step.end > step.start and (kind.repeats or step.events) for step in kind.steps):
             numbered[kind] = _numbered(known, kind)
     if not numbered:

@@ -104,7 +104,7 @@ def setup_facts(kind: StepKind, kinds: Kinds, run: Run, events: Events | None) -
     facts["step_has_rollout"] = kind.trains and any(map(_rolls_out, kind.children))
     facts["kind_is_untimed"] = kind.watched is not None and not kind.timed_ns
     facts["run_decodes"] = any(map(_decodes, kinds.outer))
-    facts["run_accumulates"] = any(own.name.startswith("micro-batch") for top in kinds.outer for own in top.family())
+    facts["run_accumulates"] = any(own.name.startswith("micro-batch") for own in kinds.every)
     facts["run_trains"] = any(own.trains for own in kinds.outer)
     if events is not None:
         facts["step_shapes_vary"] = any(_shapes_vary(events, member) for member in kind.family())

@@ -47,7 +47,7 @@ def step_costs(known: Recording) -> Costs | None:
     starts = [kind.steps[0].start for kind in known.kinds.outer if kind.repeats and kind.steps]
     first_start = min(starts, default=0)
     watch = known.run.watch
-    kinds = [kind for outer in known.kinds.outer for kind in outer.family() if kind.repeats]
+    kinds = [kind for kind in known.kinds.every if kind.repeats]
     threads_of = _threads_by_operation(known.events)
     sampled_ns = sum(sample.time_ns for sample in samples_of(known.main, known.run))
     return Costs(

@@ -39,9 +39,14 @@ class Kinds:
     opening: tuple[StepKind, ...] = ()  # those that ran only before a training loop which outlasted the recording
 
     @property
+    def every(self) -> list[StepKind]:
+        """The inner ones too, each after the kind around it."""
+        return [member for kind in self.outer for member in kind.family()]
+
+    @property
     def main(self) -> StepKind:
         """The largest of those that do the program's work, and that the timeline shows."""
-        shown = [member for kind in self.outer for member in kind.family() if member.steps] or self.outer
+        shown = [kind for kind in self.every if kind.steps] or self.outer
         return max(shown, key=lambda kind: (kind.name not in OVERHEAD, not self.only_warms_up(kind), kind.total_ns))
 
     def is_steady(self, kind: StepKind) -> bool:
@@ -61,11 +66,7 @@ class Kinds:
 
     def named(self, name: str | None) -> StepKind | None:
         """Among those that the timeline shows."""
-        for kind in self.outer:
-            for member in kind.family():
-                if member.name == name and member.repeats and member.steps:
-                    return member
-        return None
+        return next((kind for kind in self.every if kind.name == name and kind.repeats and kind.steps), None)
 
     @property
     def total_ns(self) -> float:
@@ -302,7 +303,6 @@ def find_kinds(events: Events, constants: Facts) -> Kinds:
         kinds = _watched_kinds(events, events.run.watch)
     else:
         kinds = _Finder(events, constants).kinds()
-    for outer in kinds.outer:
-        for kind in outer.family():
-            _count_new_tokens(kind)
+    for kind in kinds.every:
+        _count_new_tokens(kind)
     return kinds

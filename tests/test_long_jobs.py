@@ -131,6 +131,23 @@ def test_steps_counts_the_launches_of_a_loop_in_another_thread(standin):
     assert (done.returncode, run.watch) == (0, None) and run.kernels[0].launches >= 20
 
 
+def test_steps_does_not_count_a_finished_loop_when_its_kernel_comes_again(standin):
+    script = """
+        import time
+        def check():
+            gpu.launch("cupy_check", 10_000), gpu.synchronize()
+        for _ in range(100):
+            check()
+        time.sleep(0.5)
+        check()
+        time.sleep(1.5)
+        while True:
+            gpu.launch("cupy_solve", 10_000), gpu.synchronize()
+        """
+    _, run = standin.collect(script, "--steps", 20, "--no-counters")
+    assert run.watch.kinds[-1].site.line == 10 and run.watch.kinds[-1].timed >= 20
+
+
 def test_a_servers_worker_lends_neither_steps_nor_lines_to_the_loop_that_feeds_it(standin):
     (standin.folder / "site-packages").mkdir()
     standin.write("site-packages/engine.py", ENGINE)

@@ -257,6 +257,12 @@ def test_the_outer_loop_is_found_and_not_the_layers_or_the_logging():
     assert (last.anchor, last.passes) == ("embed", 38)
 
 
+def test_a_watched_warm_up_lends_no_passes_to_the_loop_that_launches_its_kernels_later():
+    finder = StepFinder()
+    found = [finder.observe("decode", index / 8, is_watched=index < 100) for index in range(109)]
+    assert not any(found[:103]) and found[-1] == ("decode", 8, 1.0)
+
+
 def test_loading_a_model_is_no_loop():
     assert list(loops_in(["convert"] * 1000)) and not list(loops_in(["convert"] * 1000, allocates=True))
 

@@ -109,9 +109,10 @@ class Schedule:
             self._watcher.tracker.note("gpu")
         if self._watcher and role == "autograd":  # the samples may all miss a short backward pass
             self._watcher.tracker.note("backward")
+        now = self._tools.holder.running_s()
         if launch.is_autotuners:
-            self._finder.start_again(self._tools.holder.running_s())
-        elif not self._walk.is_hidden and (found := self._finder.observe(launch.key, self._tools.holder.running_s())):
+            self._finder.start_again(now)
+        elif not self._walk.is_hidden and (found := self._finder.observe(launch.key, now, self._is_watched(role))):
             self._consider_launches(found, role)
         if self._window and launch.key == self._subject:
             self._advance_window()
@@ -146,12 +147,15 @@ class Schedule:
             self.before_capture()
             self._sampling.give_way()
 
+    def _is_watched(self, role: Role) -> bool:
+        """Whether a launch belongs to a loop of the main thread. One that only feeds a server's worker has none."""
+        visits = self._watcher.tracker.visits[:] if self._watcher else []
+        return any("gpu" in visit.loop.signs for visit in visits) if role == "python" else bool(visits)
+
     def _consider_launches(self, found: LaunchLoop, role: Role) -> None:
         """For a native program, and for a loop that is not Python's or not on the main thread."""
-        if self._watcher and self._watcher.is_in_a_loop:
-            main_launches = any("gpu" in visit.loop.signs for visit in self._watcher.tracker.visits[:])
-            if role != "python" or main_launches:
-                return
+        if self._watcher and self._watcher.is_in_a_loop and role != "python":  # the watch has yet to enter it
+            return
         if self._window is None and self._has_windows and self._windows_left and found.anchor not in self._windows:
             is_steady = found.seconds >= (_STEADY_LAUNCHES_S if self._watcher else STEADY_S)
             if is_steady and not any(window.holds(found.anchor) for window in self._windows.values()):

@@ -11,7 +11,7 @@ _LEAST_SHARE_OF_KEYS = 0.1
 
 
 class LaunchLoop(NamedTuple):
-    """The launch with the key `anchor` comes once in each pass. The figures are totals so far."""
+    """The launch with the key `anchor` comes once in each pass. The figures are totals since a watched loop made it."""
 
     anchor: Hashable
     passes: int
@@ -32,6 +32,7 @@ class StepFinder:
 
     def start_again(self, now: float) -> None:
         self._counts: dict[Hashable, int] = {}
+        self._unwatched_from: dict[Hashable, tuple[int, float]] = {}  # a key's count then, and the time
         self._anchor: Hashable | None = None
         self._began_at, self._first_launch = now, self._launches
         self._next_look = now + _LOOK_EVERY_S
@@ -43,8 +44,11 @@ class StepFinder:
         """Loading a model repeats a few kernels as well, but takes ever more memory."""
         self._allocations += change
 
-    def observe(self, key: Hashable, now: float) -> LaunchLoop | None:
-        """The loop so far, if this launch begins a pass of it. `now` is in seconds."""
+    def observe(self, key: Hashable, now: float, is_watched: bool = False) -> LaunchLoop | None:
+        """The loop so far, if this launch begins a pass of it. `now` is in seconds.
+
+        A launch that `is_watched` belongs to a Python loop, whose passes must not count for another.
+        """
         if key not in self._last_seen or self._allocations > self._most_allocations:
             self._most_allocations = max(self._most_allocations, self._allocations)
             self.start_again(now)
@@ -53,11 +57,15 @@ class StepFinder:
             self._anchor = self._rarest_in_loop()
         self._launches += 1
         self._last_seen[key] = self._launches
-        passes = self._counts.get(key, 0)
-        self._counts[key] = passes + 1
-        if key != self._anchor:
+        count = self._counts.get(key, 0)
+        self._counts[key] = count + 1
+        if is_watched:
+            self._unwatched_from.pop(key, None)
             return None
-        return LaunchLoop(key, passes, now - self._began_at)
+        count_then, since = self._unwatched_from.setdefault(key, (count, now))
+        if key != self._anchor or count - count_then < _LEAST_PASSES:
+            return None
+        return LaunchLoop(key, count - count_then, now - since)
 
     def _rarest_in_loop(self) -> Hashable | None:
         halfway = (self._first_launch + self._launches) / 2

@@ -228,6 +228,7 @@ experiments:
     scope: program
     frameworks: [pytorch]
     unprompted: {}
+    when: step_fusable_calls > 0 or step_optimizer_ns == 0
     ways:
       - action: keywords
         with:
@@ -265,6 +266,7 @@ experiments:
     about: One pass takes the micro-batches whose gradients were accumulated.
     scope: program
     frameworks: [pytorch]
+    when: uses_trainer or uses_lightning
     # All of them may not fit in memory.
     values: [step_micro_batches, "only(2, step_micro_batches > 2)"]
     ways:

@@ -20,6 +20,7 @@ from advisor import readers
 from advisor.knowledge.catalogue import knowledge
 from advisor.knowledge.rulebook import faults
 from advisor.model.trial import Difference, KernelShape, Trial, TriedEdit
+from advisor.model.watch import HostSample, Watch
 from advisor.services.service import Service
 from advisor.trying import diffs, program_edits
 from advisor.trying.differences import of_series
@@ -32,6 +33,7 @@ from advisor.trying.verdicts import assess
 from benchmarks.trying import judge_program
 
 RECORDINGS = ROOT / "benchmarks/recordings/whole_programs"
+FIXES = ROOT / "benchmarks/recordings/fixes"
 # Its findings call for TF32 and for autocast.
 NETWORK = RECORDINGS / "tuning/sparse_autoencoder.json.gz"
 LOADER = RECORDINGS / "tuning/photo_classifier.json.gz"
@@ -319,6 +321,28 @@ def test_a_dry_run_from_a_recording_needs_no_gpu_and_writes_nothing(advisor, tmp
     (tmp_path / "advisor.toml").write_text("change_numbers = false")
     assert "tf32" not in advisor("try", "app.py", "--from", NETWORK, "--dry-run").out
     assert "Nothing to try" in advisor("try", "app.py", "--from", NETWORK, "--dry-run", "--only", "fast-math").out
+
+
+def planned(advisor, recording):
+    Path("app.py").touch()
+    done = advisor("try", "app.py", "--from", recording, "--dry-run")
+    assert done.status == 0
+    return done.out
+
+
+def test_the_plan_fuses_only_an_optimizer_that_has_a_fused_form(advisor):
+    assert "fused-optimizer" in planned(advisor, FIXES / "fused_optimizer.json.gz")
+    assert "fused-optimizer" not in planned(advisor, FIXES / "compiled_optimizer.json.gz")  # RMSprop
+
+
+@pytest.mark.parametrize(("function", "is_planned"), [("transformers.Trainer.train", True), ("backward", False)])
+def test_the_plan_merges_micro_batches_unless_the_samples_show_no_trainer(advisor, function, is_planned):
+    trace = FIXES / "merged_micro_batches.json.gz"
+    assert "merged-batches" in planned(advisor, trace)
+    run = readers.read(trace)
+    run.watch = Watch(startup_ns=1, is_whole=True, kinds=[], samples=[HostSample(function=function, time_ns=1)])
+    Path("sampled.json").write_text(run.to_json())
+    assert ("merged-batches" in planned(advisor, "sampled.json")) == is_planned
 
 
 def test_the_manual_shows_a_real_plan(advisor):

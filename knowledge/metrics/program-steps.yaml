@@ -78,6 +78,9 @@ step_optimizer_ns:
   about: Its time in the optimizer.
   unit: ns
   sum: call_ns * call_is_optimizer
+step_fusable_calls:
+  about: Its calls in an optimizer that has fused=True on the GPU.
+  sum: call_can_fuse
 step_concatenations:
   about: Its concatenations.
   sum: call_launches * call_is_concatenation

@@ -8,7 +8,8 @@ edit:
   # The download of an array that the host then works on belongs to host-work, and an optimizer's own waits to unfused-optimizer.
   calls: >-
     call_blocks > 0 and call_in_loop and not call_allocates and call_upload_bytes + call_download_bytes < bulk_copy_bytes and
-    (not call_in_library or call_validates or (uses_trainer and not call_in_module)) and not first(call_reads_step_count, 0) and
+    (not call_in_library or call_validates or (first(uses_trainer, 0) and not call_in_module)) and
+    not first(call_reads_step_count, 0) and
     not first(call_feeds_host_work and call_download_bytes > few_bytes and step_working_ns >= host_work_share * step_ns, 0)
   sums: {waits: call_waits}
   # A call that only reads a value goes altogether.

@@ -13,11 +13,13 @@ _STEPS_COMPARED, _SETS_OF_SHAPES = 6, 3
 
 
 def trainer_facts(run: Run) -> dict[str, float]:
+    """A trace that names no trainer may still be of one. Only samples of the host rule that out."""
     names = {scope.name for scope in run.timeline.scopes if scope.kind == "range"} if run.timeline else set()
     if run.watch:
         names |= {sample.function for sample in run.watch.samples if sample.function}
     roles = {role for name in names for role in roles_named(name)}
-    return {"uses_trainer": "trainer" in roles, "uses_lightning": "lightning" in roles}
+    facts = {"uses_trainer": "trainer" in roles, "uses_lightning": "lightning" in roles}
+    return {name: is_used for name, is_used in facts.items() if is_used or run.watch}
 
 
 def _rolls_out(kind: StepKind) -> bool:

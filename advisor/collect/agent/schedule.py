@@ -149,8 +149,10 @@ class Schedule:
 
     def _is_watched(self, role: Role) -> bool:
         """Whether a launch belongs to a loop of the main thread. One that only feeds a server's worker has none."""
-        visits = self._watcher.tracker.visits[:] if self._watcher else []
-        return any("gpu" in visit.loop.signs for visit in visits) if role == "python" else bool(visits)
+        if self._watcher is None:
+            return False
+        visits = self._watcher.tracker.visits
+        return any("gpu" in visit.loop.signs for visit in visits[:]) if role == "python" else bool(visits)
 
     def _consider_launches(self, found: LaunchLoop, role: Role) -> None:
         """For a native program, and for a loop that is not Python's or not on the main thread."""

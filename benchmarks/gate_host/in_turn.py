@@ -9,32 +9,33 @@ import time
 from pathlib import Path
 
 from advisor.collect.agent.schedule import Schedule
+from advisor.collect.agent.windows import Windows
 from advisor.collect.watch import pace
 
 stem, *sys.argv = sys.argv[1:]
-begin_window, stop_tracing = Schedule._begin_window, Schedule._stop_tracing
+begin_window, stop_tracing = Windows.begin, Schedule._stop_tracing
 
 
-def wait_at(point, schedule):
+def wait_at(point, tools):
     Path(f"{stem}.{point}").touch()
-    with schedule._tools.holder.paused():
+    with tools.holder.paused():
         while not Path(f"{stem}.{point}-go").exists():
             time.sleep(0.01)
 
 
-def begin_window_in_turn(schedule, *arguments, **keywords):
-    wait_at("warm", schedule)
-    begin_window(schedule, *arguments, **keywords)
+def begin_window_in_turn(windows, *arguments, **keywords):
+    wait_at("warm", windows._tools)
+    begin_window(windows, *arguments, **keywords)
 
 
 def stop_tracing_in_turn(schedule, loop):
     Path(f"{stem}.traced").touch()
     stop_tracing(schedule, loop)
-    wait_at("untraced", schedule)
+    wait_at("untraced", schedule._tools)
     schedule._pace.leave_alone()
 
 
-Schedule._begin_window, Schedule._stop_tracing = begin_window_in_turn, stop_tracing_in_turn
+Windows.begin, Schedule._stop_tracing = begin_window_in_turn, stop_tracing_in_turn
 pace._LEAST_TIMED_NS = pace._TIMED_NS  # so that --steps samples the lines for as long as a default recording
 try:
     runpy.run_path(str(Path(sys.argv[0]).absolute()), run_name="__main__")

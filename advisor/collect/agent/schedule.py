@@ -6,7 +6,7 @@ traced in detail. Then CUPTI is taken off, and the steps are timed. Another loop
 
 import gc
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 
 from advisor.collect import journal as entry
 from advisor.collect.agent.attachment import Attachment
@@ -17,14 +17,12 @@ from advisor.collect.agent.step_records import StepRecords
 from advisor.collect.agent.steps import LaunchLoop, StepFinder
 from advisor.collect.agent.thread_roles import Role
 from advisor.collect.agent.tools import Tools
-from advisor.collect.agent.window import Window
+from advisor.collect.agent.windows import Windows
 from advisor.collect.cuda.cupti import CuptiError
-from advisor.collect.hooks import pytorch
-from advisor.collect.passes.budget import TracingCharge
 from advisor.collect.watch.kinds import kinds_among
 from advisor.collect.watch.loops import Loop
 from advisor.collect.watch.pace import Pace
-from advisor.collect.watch.subjects import STEADY_S, forget_warm_up, is_worth_a_window
+from advisor.collect.watch.subjects import STEADY_S, is_worth_a_window
 from advisor.collect.watch.watcher import Watcher
 
 # A loop that has run so long is steady, even if it still brings new kernels.
@@ -32,7 +30,6 @@ _STEADY_ENOUGH_S = 3.0
 # How long launches must repeat to be a Python program's loop, and before --steps ends it: it may be a model's layers.
 _STEADY_LAUNCHES_S = 1.0
 _LOOK_EVERY_NS = 50_000_000
-_MOST_WINDOWS = 6
 _MOST_TRACED_LAUNCHES = 200_000
 # The passes for counters take about 16 steps. With longer steps they wait until the steps are timed.
 _LONGEST_STEP_COUNTED_FIRST_S = 0.1
@@ -53,14 +50,8 @@ class Schedule:
         # It is taken before the gate. The program's thread changes phases, and ours may end the recording.
         self.changing = threading.RLock()
         self._is_closed = False
-        self._window: Window | None = None
-        self._subject: Loop | Hashable = None  # a Python loop, or the launch that begins each step of another
-        self._windows: dict[Loop | Hashable, Window] = {}
-        self._windows_left = _MOST_WINDOWS
-        self._tried_in_vain: set[Loop] = set()
-        self._operators: pytorch.OperatorRecorder | None = None
-        self._records = StepRecords(tools, self.listener, self._windows.get)
-        self._charge = TracingCharge(tools.steps_budget)
+        self._windows = Windows(tools, self.listener, self._walk, self._sampling, self._watcher)
+        self._records = StepRecords(tools, self.listener, self._windows.finished.get)
         self._has_launch_steps = False
 
     def start(self, midway: bool) -> None:
@@ -76,7 +67,7 @@ class Schedule:
         with self.changing:
             self._is_closed = True
             self._tools.streams.stop_asking()
-            self._end_window()
+            self._windows.end()
             self._records.write_left_out()
             if self._watcher:
                 self._records.write_summary(self._watcher, is_whole)
@@ -91,14 +82,14 @@ class Schedule:
                 return
             if self._watcher:
                 self._watcher.cores.update()
-            if self._attachment.is_on and self._window is None:
+            if self._attachment.is_on and self._windows.current is None:
                 with self._tools.holder.gate:
                     self.listener.write_calls()
                     self._tools.tracer.flush()
-            if self._window is None and self._watcher:
+            if self._windows.current is None and self._watcher:
                 self._records.write_summary_now_and_then(self._watcher)
             is_long = self._records.launches > _MOST_TRACED_LAUNCHES and self._attachment.is_on
-            if self._window is None and (self._has_launch_steps or (is_long and self._leaves_early())):
+            if self._windows.current is None and (self._has_launch_steps or (is_long and self._leaves_early())):
                 self._on_enough()
 
     # What the listener tells, with the gate held.
@@ -114,19 +105,19 @@ class Schedule:
             self._finder.start_again(now)
         elif not self._walk.is_hidden and (found := self._finder.observe(launch.key, now, self._is_watched(role))):
             self._consider_launches(found, role)
-        if self._window and launch.key == self._subject:
+        if self._windows.current and launch.key == self._windows.subject:
             self._advance_window()
         self._walk.arrive(launch, context)
-        if self._window:
-            self._window.on_launch(launch)
-        if self._has_windows and not (self._window and self._window.is_busy):
+        if self._windows.current:
+            self._windows.current.on_launch(launch)
+        if self._has_windows and not (self._windows.current and self._windows.current.is_busy):
             self._sampling.keep_on(context)
 
     def on_call(self, call: entry.Call, correlation: int) -> bool:
         """Whether the call belongs on the timeline."""
         # PyTorch's allocator holds its lock around an allocation, so no code of PyTorch's may run here.
-        if self._operators is not None and call.kind not in entry.ALLOCATOR_CALLS:
-            self._operators.on_call(call, correlation)
+        if self._windows.operators is not None and call.kind not in entry.ALLOCATOR_CALLS:
+            self._windows.operators.on_call(call, correlation)
         return not self._walk.is_hidden
 
     def on_allocation(self, change: int) -> None:
@@ -139,8 +130,8 @@ class Schedule:
 
     def before_capture(self) -> None:
         """Or before a context ends."""
-        if self._window:
-            self._window.stop_counting()
+        if self._windows.current:
+            self._windows.current.stop_counting()
 
     def before_replay(self) -> None:
         if self._has_windows:
@@ -158,10 +149,11 @@ class Schedule:
         """For a native program, and for a loop that is not Python's or not on the main thread."""
         if self._watcher and self._watcher.is_in_a_loop and role != "python":  # the watch has yet to enter it
             return
-        if self._window is None and self._has_windows and self._windows_left and found.anchor not in self._windows:
+        windows = self._windows
+        if windows.current is None and self._has_windows and windows.left and found.anchor not in windows.finished:
             is_steady = found.seconds >= (_STEADY_LAUNCHES_S if self._watcher else STEADY_S)
-            if is_steady and not any(window.holds(found.anchor) for window in self._windows.values()):
-                self._begin_window(found.anchor, found.seconds / found.passes, warms_up=False)
+            if is_steady and not any(window.holds(found.anchor) for window in windows.finished.values()):
+                windows.begin(found.anchor, found.seconds / found.passes, warms_up=False)
         wanted = self._tools.options.steps
         self._has_launch_steps |= bool(wanted and found.passes >= wanted and found.seconds >= _STEADY_LAUNCHES_S)
 
@@ -169,15 +161,15 @@ class Schedule:
 
     def on_step(self, loop: Loop, start: int | None, end: int) -> None:
         if self._attachment.is_on and self._records.has_launched(loop) and start and not self._walk.is_hidden:
-            is_early = not self._windows and self._window is None
-            self._records.write_step(loop, start, end, self._window, is_early)
-        if self._window is None and end < loop.next_look:
+            is_early = not self._windows.finished and self._windows.current is None
+            self._records.write_step(loop, start, end, self._windows.current, is_early)
+        if self._windows.current is None and end < loop.next_look:
             return
         loop.next_look = end + _LOOK_EVERY_NS
         with self.changing:
             if self._is_closed or self.listener.captures:
                 return
-            if self._window is not None and not self._attend_window(loop):
+            if self._windows.current is not None and not self._attend_window(loop):
                 return
             self._tools.memory.read_now_and_then()
             self._look_at(loop)
@@ -185,10 +177,10 @@ class Schedule:
     def on_loops_left(self) -> None:
         """What follows the last loop of a short program belongs in its recording too."""
         with self.changing:
-            if self._is_closed or self.listener.captures or not isinstance(self._subject, Loop):
+            if self._is_closed or self.listener.captures or not isinstance(self._windows.subject, Loop):
                 return
-            self._end_window()
-            if self._windows_left and self._records.launches < _MOST_TRACED_LAUNCHES:
+            self._windows.end()
+            if self._windows.left and self._records.launches < _MOST_TRACED_LAUNCHES:
                 self._trace_again()
 
     def _on_batch(self, name: str, start: int, end: int) -> None:
@@ -202,11 +194,12 @@ class Schedule:
     def _attend_window(self, loop: Loop) -> bool:
         """Whether it is over."""
         with self._tools.holder.gate:
-            if self._window and loop is self._subject:
+            window = self._windows.current
+            if window and loop is self._windows.subject:
                 self._advance_window()
-            elif self._window and (self._window.is_overrun or not self._window.is_busy):
-                self._end_window()
-        return self._window is None
+            elif window and (window.is_overrun or not window.is_busy):
+                self._windows.end()
+        return self._windows.current is None
 
     def _look_at(self, loop: Loop) -> None:
         assert self._watcher and self._pace
@@ -214,7 +207,7 @@ class Schedule:
             was_off = not self._attachment.is_on
             if self._trace_again():
                 with self._tools.holder.gate:
-                    self._begin_window(loop, loop.mean_ns / 1e9, warms_up=was_off)
+                    self._windows.begin(loop, loop.mean_ns / 1e9, warms_up=was_off)
                     self._advance_window()
         elif self._attachment.is_on and self._may_detach() and (loop.has_window or self._has_traced_enough()):
             self._stop_tracing(loop)
@@ -236,15 +229,24 @@ class Schedule:
 
     def _wants_window(self, loop: Loop) -> bool:
         assert self._watcher and self._pace
-        if loop in self._windows or not (self._has_windows and self._windows_left):
+        if loop in self._windows.finished or not (self._has_windows and self._windows.left):
             return False
         steady_s = loop.steady_ns / 1e9
         if self._attachment.is_on and steady_s < _STEADY_ENOUGH_S:
             steady_s = min(steady_s, self._finder.steady_s(self._tools.holder.running_s()))
         return is_worth_a_window(loop, self._watcher.tracker.loops, steady_s, self._pace.awaits_training(loop))
 
+    def _advance_window(self) -> None:
+        self._windows.advance(self._records.launches, self._counts_at_once)
+
+    def _counts_at_once(self, loop: Loop, step_s: float) -> bool:
+        assert self._pace
+        is_quick = step_s <= _LONGEST_STEP_COUNTED_FIRST_S or not self._may_detach()
+        return is_quick and not self._pace.awaits_training(loop)
+
     def _has_traced_enough(self) -> bool:
-        return bool(self._windows) and (not self._windows_left or self._records.launches > _MOST_TRACED_LAUNCHES)
+        is_at_a_limit = not self._windows.left or self._records.launches > _MOST_TRACED_LAUNCHES
+        return bool(self._windows.finished) and is_at_a_limit
 
     def _may_detach(self) -> bool:
         """A region or a kernel that the user has chosen may come at any time."""
@@ -261,68 +263,17 @@ class Schedule:
         return self._watcher is not None and self._may_detach() and not (options.whole or options.steps)
 
     def _finish_with(self, loop: Loop) -> None:
-        window = self._windows[loop]
-        self._charge.for_attaching_again()
+        window = self._windows.finished[loop]
+        self._windows.charge.for_attaching_again()
         if window.wants_counters() and self._trace_again():
-            with self._tools.holder.gate:
-                self._window, self._subject = window, loop
-                window.start_counting()
+            self._windows.reopen_for_counters(loop)
             return
         with self._tools.holder.gate:
             window.forgo_counters()
         if self._tools.options.steps or self._leaves_early():
             self._on_enough()
 
-    # Windows, and the changes between tracing and watching.
-
-    def _begin_window(self, subject: Loop | Hashable, step_s: float, warms_up: bool) -> None:
-        self._windows_left -= 1
-        if self._watcher and isinstance(subject, Loop):
-            self._watcher.tracker.is_starting = False
-            forget_warm_up(subject, self._watcher.tracker.loops[:])
-            self._tools.memory.begin_history()
-            if pytorch.is_available():
-                self._operators = pytorch.OperatorRecorder(self._tools, self._watcher.tracker, self.listener.describe)
-        self._subject = subject
-        self._window = Window(self._tools, self._walk, self._sampling, self._operators, max(step_s, 1e-6), warms_up)
-
-    def _advance_window(self) -> None:
-        window, subject = self._window, self._subject
-        assert window is not None
-        was_tracing = window.is_tracing
-        window.on_step()
-        if not window.is_tracing and isinstance(subject, Loop):
-            self._tools.memory.end_history()
-        if was_tracing and not window.is_tracing and self._operators:
-            self._charge.for_launches(self._records.launches)
-        if was_tracing and not window.is_tracing and window.step and window.wants_counters():
-            is_quick = window.step.seconds <= _LONGEST_STEP_COUNTED_FIRST_S or not self._may_detach()
-            if not isinstance(subject, Loop) or (is_quick and self._pace and not self._pace.awaits_training(subject)):
-                window.start_counting()
-        if not window.is_busy:
-            self._end_window()
-
-    def _end_window(self) -> None:
-        with self._tools.holder.gate:
-            window, self._window = self._window, None
-            if window is None:
-                return
-            window.interrupt()
-            if isinstance(self._subject, Loop):
-                self._tools.memory.end_history()
-            self._operators = None
-            if window.has_steps or (window.began is None and not self._gives_another_try(self._subject)):
-                self._windows[self._subject] = window
-            if isinstance(self._subject, Loop) and window.has_steps:
-                self._subject.has_window = True
-
-    def _gives_another_try(self, subject: Loop | Hashable) -> bool:
-        """To a loop that launched nothing, once it shows GPU work again: the same code may run on NumPy and on CuPy."""
-        if not isinstance(subject, Loop) or subject in self._tried_in_vain or subject.signs != {"gpu"}:
-            return False
-        self._tried_in_vain.add(subject)
-        subject.signs.clear()
-        return True
+    # The changes between tracing and watching.
 
     def _trace_again(self) -> bool:
         """False if that cannot be done now."""
@@ -337,7 +288,7 @@ class Schedule:
         try:
             self._attachment.attach(midway=True)
         except CuptiError as error:
-            self._windows_left = 0
+            self._windows.left = 0
             self._tools.notes.say(f"No more steps were traced, because {error.cause}.")
             self._pace.leave_alone()
         return self._attachment.is_on

@@ -203,6 +203,27 @@ def test_an_evaluation_now_and_then_is_a_kind_beside_training_and_no_part_of_its
     assert max(kinds["train"]["durations_ns"]) < min(kinds["evaluate"]["durations_ns"]) * 5
 
 
+BEHIND_A_WRAPPER = """
+    def wrapper():
+        evaluate()
+    def evaluate():
+        for _ in range(3):
+            work("model", {seconds})
+    for step in range({steps}):
+        work("optimizer", 0.01)
+        if step % {every} == {every} - 1:
+            wrapper()
+    """
+
+
+def test_a_short_loop_of_every_step_is_no_kind_though_most_of_its_visits_go_unseen(kinds_of):
+    assert list(kinds_of(BEHIND_A_WRAPPER.format(seconds=0.0005, steps=200, every=1))) == ["train"]
+
+
+def test_an_evaluation_behind_a_wrapper_is_still_a_kind(kinds_of):
+    assert list(kinds_of(BEHIND_A_WRAPPER.format(seconds=0.2, steps=12, every=6))) == ["train", "evaluate"]
+
+
 def test_a_generation_has_a_prefill_and_tokens(kinds_of):
     kinds = kinds_of(
         """

@@ -14,6 +14,8 @@ _LONGEST_ITERATION_NS = 2_000_000_000
 # A loop of fewer passes around another, such as one over the splits of a data set, only arranges that one's steps.
 _LEAST_OUTER_PASSES = 4
 _LEAST_INNER_PASSES = 8
+# About the time between two samples.
+_SHORTEST_VISIT_SEEN_NS = 20_000_000
 _EVALUATES = re.compile(r"eval|valid|test", re.IGNORECASE)
 
 
@@ -24,6 +26,13 @@ class Kind(NamedTuple):
     name: str
     parent: "Kind | None"
     beside: "Kind | None"
+
+
+def _interrupts(child: Loop, loop: Loop) -> bool:
+    """Whether it runs only now and then. One whose visits are easily missed may run in every pass."""
+    if child.needs_a_sample and child.steady_ns < _SHORTEST_VISIT_SEEN_NS * child.entries:
+        return False
+    return 2 * child.entries <= loop.passes - child.parent_passes_before
 
 
 class _Tree:
@@ -54,7 +63,7 @@ class _Tree:
         kind = Kind(loop, self._unique(self._name(loop, parent)), parent, beside)
         self.kinds.append(kind)
         for child in self._children[loop]:
-            if 2 * child.entries <= loop.passes - child.parent_passes_before:
+            if _interrupts(child, loop):
                 self._visit(child, parent, kind)
             elif self._holds_steps(child, loop):
                 self._visit(child, kind, None)

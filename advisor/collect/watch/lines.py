@@ -25,6 +25,9 @@ class Receiver(Protocol):
 
     def on_lines_missed(self) -> None: ...
 
+    def on_hidden_call(self, code: CodeType) -> None:
+        """A function was called where no line is reported, so only a sample finds such a call."""
+
 
 class Monitored:
     """From Python 3.12 on."""
@@ -167,6 +170,8 @@ class Traced:
             has_returned &= id(frame) != self._off_inside
             if id(frame.f_code) in self._codes and not (frame.f_trace and frame.f_trace_lines):
                 frame.f_trace, frame.f_trace_lines = self._for_events, True
+                if frame.f_back and id(frame.f_back.f_code) not in self._codes:
+                    self._receiver.on_hidden_call(frame.f_code)
             frame = frame.f_back
         if has_returned:
             self._receiver.on_lines_missed()

@@ -46,6 +46,7 @@ class Loop:
     parent: "Loop | None" = None
     parent_passes_before: int = 0
     is_dropped: bool = False
+    needs_a_sample: bool = False  # for a visit to be seen, so `entries` may lack the short ones
     entries: int = 0
     passes: int = 0
     updates: int = 0  # the passes in which an optimizer stepped

@@ -211,6 +211,10 @@ class Tracker:
         for visit in self.visits:
             visit.start = None
 
+    def on_hidden_call(self, code: CodeType) -> None:
+        for loop in self._followed[id(code)].loops:
+            loop.needs_a_sample = True
+
     def on_mark(self, kind: str, units: float | None) -> None:
         """A step of this kind has ended. It began at the mark before."""
         if kind not in self._marked:

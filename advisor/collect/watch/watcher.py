@@ -4,7 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Hashable, Sequence
-from types import FrameType
+from types import CodeType, FrameType
 
 from advisor import marks
 from advisor.collect.agent.sites import SiteFinder
@@ -167,6 +167,9 @@ class Watcher:
 
     def on_lines_missed(self) -> None:
         self.tracker.on_lines_missed()
+
+    def on_hidden_call(self, code: CodeType) -> None:
+        self.tracker.on_hidden_call(code)
 
     def _on_mark(self, kind: str, units: float | None) -> None:
         if threading.current_thread() is not threading.main_thread():

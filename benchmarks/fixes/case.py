@@ -22,6 +22,7 @@ class Case:
     tolerance: float | None = 1e-3  # of the results, or None where the advice says that they change
     work: int = 1  # how many times more samples the fixed step takes
     compiles: bool = False
+    is_whole_job: bool = False  # it takes seconds and hardly uses the GPU
     traced: bool = True  # False where torch.profiler cannot show the flaw
     record: Callable | None = None  # saves a run file of the flaw, where the collector can show it
 

@@ -256,3 +256,16 @@ def cupy_no_launch_blocking(fixed):
     setup = "import cupy as cp; x = cp.ones(2**21, cp.float32)"
     step = "[cp.sin(x, out=x) for _ in range(100)][-1][0]"
     return in_a_process(setup, step, {} if fixed else {"CUDA_LAUNCH_BLOCKING": "1"})
+
+
+@case("host-bound", "Move NumPy steps to CuPy", traced=False)
+def cupy_windowed_on_the_gpu(fixed):
+    import cupy as cp
+
+    signal = np.random.default_rng(0).random(2**21, np.float32)
+
+    def step():
+        xp, x = (cp, cp.asarray(signal)) if fixed else (np, signal)
+        return abs(cp.fft.rfft(cp.asarray(xp.log1p(x) * xp.cos(x))))[:8]
+
+    return step

@@ -176,3 +176,43 @@ def refilled_pinned_buffer(fixed):
 def pinned_download(fixed):
     x, buffer = randn(large(2**24)), torch.empty(large(2**24), pin_memory=ON_GPU)
     return lambda: (buffer.copy_(x.sin()) if fixed else x.sin().cpu())[:8].clone()
+
+
+def offloaded_step(weights, x):
+    return lambda: (x @ weights.to(DEVICE, non_blocking=True).to(x.dtype))[:8]
+
+
+def pinned_weights(dtype):
+    weights = torch.randn(large(8192), large(8192)).to(dtype)
+    return weights.pin_memory() if ON_GPU else weights
+
+
+@case("transfer-bound", "Keep on the GPU what several steps use", traced=False)
+def resident_weights(fixed):
+    weights = pinned_weights(torch.float32)
+    return offloaded_step(weights.to(DEVICE) if fixed else weights, randn(64, len(weights)))
+
+
+@case("transfer-bound", "send a smaller type", tolerance=1e-2, traced=False)
+def halved_uploads(fixed):
+    weights = pinned_weights(torch.float16 if fixed else torch.float32)
+    return offloaded_step(weights, randn(64, len(weights)))
+
+
+@case("transfer-bound", "give each copy more work", tolerance=None, work=2, traced=False)
+def more_rows_for_each_upload(fixed):
+    weights = pinned_weights(torch.float32)
+    return offloaded_step(weights, randn(128 if fixed else 64, len(weights)))
+
+
+@case("host-bound", "Move NumPy and CPU tensor work to the GPU", traced=False)
+def scaled_on_the_gpu(fixed):
+    samples, model = torch.rand(large(8192), 512), mlp(512, 512, 8)
+
+    @torch.no_grad()
+    def step():
+        x = samples.to(DEVICE) if fixed else samples
+        x = x.log1p()
+        return model(((x - x.mean(0)) / x.std(0)).to(DEVICE))
+
+    return step

@@ -270,3 +270,16 @@ def jax_workers(fixed):
         return jax.device_put(next(batches))
 
     return batches_step(take, ahead=True)
+
+
+@jax_case("host-bound", "move NumPy steps into the function under jax.jit", tolerance=1e-2)
+def jax_scaled_under_jit(fixed):
+    import jax
+
+    samples, weights = normal(large(8192), 512), weights_of(512)
+
+    def scaled(x):
+        return (x - x.mean(0)) / x.std(0)
+
+    predict = jax.jit(lambda x: layers(scaled(x) if fixed else x, weights)[:8])
+    return lambda: np.array(predict(samples if fixed else scaled(samples)))

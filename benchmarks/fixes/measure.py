@@ -34,7 +34,7 @@ def warmed(case, fixed):
     """The step, and its result after as many steps as any other version has made."""
     torch.manual_seed(0)
     step = case.build(fixed)
-    for _ in range(WARM_STEPS):
+    for _ in range(1 if case.is_whole_job else WARM_STEPS):
         result = step()
     wait()
     if hasattr(result, "__dlpack__") and not torch.is_tensor(result):
@@ -83,10 +83,13 @@ def measure(name, folder, warm, go, turn):
         result["difference"] = float((after - before).norm() / before.norm())
     print(name, "is warm", result, flush=True)
     go.wait()
-    with turn:
-        plain()
-        wait()
+    if case.is_whole_job:
         result |= timed(plain, fixed)
+    else:
+        with turn:
+            plain()
+            wait()
+            result |= timed(plain, fixed)
     (folder / f"{name}.json").write_text(json.dumps(result) + "\n")
     print(name, result, flush=True)
     if case.traced:
@@ -109,7 +112,8 @@ def main(target, *names):
         process.start()
     for name, event in warm.items():
         # A compiler hardly uses the GPU, so the others need not wait for it.
-        event.wait(0 if CASES[name].compiles else max(0, deadline - time.monotonic()))
+        is_slow = CASES[name].compiles or CASES[name].is_whole_job
+        event.wait(0 if is_slow else max(0, deadline - time.monotonic()))
     go.set()
     for process in processes:
         process.join()

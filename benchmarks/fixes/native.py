@@ -1,6 +1,7 @@
-"""The fixes as they are worded for CUDA C: those of native.cu, and calls of cuBLAS and cuDNN."""
+"""The fixes as they are worded for CUDA C: those of native.cu, and calls of NVIDIA's libraries."""
 
 import ctypes
+import itertools
 import subprocess
 import sys
 import tempfile
@@ -111,5 +112,52 @@ def cudnn_channels_last(fixed):
     def step():
         call("cudnnConvolutionForward", handle, ONE, images, x, filters, weights, *method, ZERO, images, y)
         return y[0]
+
+    return step
+
+
+@case("fft-length", "scipy.fft.next_fast_len(n, real=True)", tolerance=None, traced=False)
+def cufft_fast_length(fixed):
+    from scipy.fft import next_fast_len
+
+    side, batch, complex_to_complex, forward = next_fast_len(251, real=True) if fixed else 251, 256, 0x29, -1
+    (waves, spectra), call, plan = randn(2, batch, side, side, 2), calling("libcufft.so.12"), ctypes.c_int()
+    sides, packed = (ctypes.c_int * 2)(side, side), (None, 1, 0)
+    call("cufftPlanMany", ctypes.byref(plan), 2, sides, *packed, *packed, complex_to_complex, batch)
+
+    def step():
+        call("cufftExecC2C", plan, waves, spectra, forward)
+        return spectra[0, 0, 0]
+
+    return step
+
+
+def compiled_by_nvrtc(source, name):
+    nvrtc, driver = calling("libnvrtc.so.13"), calling("libcuda.so.1")
+    program, module, kernel, size = ctypes.c_void_p(), ctypes.c_void_p(), ctypes.c_void_p(), ctypes.c_size_t()
+    target = "-arch=sm_{}{}".format(*torch.cuda.get_device_capability())
+    nvrtc("nvrtcCreateProgram", ctypes.byref(program), source.encode(), None, 0, None, None)
+    nvrtc("nvrtcCompileProgram", program, 1, (ctypes.c_char_p * 1)(target.encode()))
+    nvrtc("nvrtcGetCUBINSize", program, ctypes.byref(size))
+    code = ctypes.create_string_buffer(size.value)
+    nvrtc("nvrtcGetCUBIN", program, code)
+    driver("cuModuleLoadData", ctypes.byref(module), code)
+    driver("cuModuleGetFunction", ctypes.byref(kernel), module, name.encode())
+    return kernel
+
+
+@case("compile-in-region", "pass changing values as arguments instead of compiling them in", traced=False)
+def nvrtc_value_as_an_argument(fixed):
+    source = 'extern "C" __global__ void shift(float* x, float by) { x[threadIdx.x] += BY; }'
+    x, amounts, driver = randn(256), itertools.count(), calling("libcuda.so.1")
+    once = compiled_by_nvrtc(source.replace("BY", "by"), "shift")
+
+    def step():
+        amount = next(amounts)
+        kernel = once if fixed else compiled_by_nvrtc(source.replace("BY", str(amount)), "shift")
+        values = ctypes.c_void_p(x.data_ptr()), ctypes.c_float(amount)
+        addresses = (ctypes.c_void_p * 2)(*map(ctypes.addressof, values))
+        driver("cuLaunchKernel", kernel, 1, 1, 1, len(x), 1, 1, 0, None, addresses, None)
+        return x
 
     return step

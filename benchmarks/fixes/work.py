@@ -185,3 +185,11 @@ def stored_features(fixed):
     with torch.no_grad():
         stored = backbone(x)
     return training(head.parameters(), lambda: head(stored if fixed else backbone(x)).square().mean())
+
+
+@case("library-call", "a way to keep what does not change", traced=False)
+def kept_factors(fixed):
+    side = large(4096)
+    matrix, right = randn(side, side) / side + torch.eye(side, device=DEVICE), randn(side, 8)
+    factors = torch.linalg.lu_factor(matrix)
+    return lambda: torch.linalg.lu_solve(*factors, right) if fixed else torch.linalg.solve(matrix, right)

@@ -15,8 +15,8 @@ says: >-
   FFTs whose length has a large prime factor take {{ fft_ns | time }}, {{ (fft_ns / step_gpu_ns) | share }} of the GPU's work.
   Another length samples other frequencies, so choose it where the grid or the window is defined.
 fix:
-  default: Use the next length that has only the factors 2, 3, 5 and 7, such as 256 for 251. scipy.fft.next_fast_len(n) finds one.
-  cupy: Use the next length that has only small factors, such as 256 for 251. cupyx.scipy.fft.next_fast_len(n) finds it.
+  default: Use the next length that has only the factors 2, 3 and 5, such as 256 for 251. scipy.fft.next_fast_len(n, real=True) finds it.
+  cupy: Use the next length that has only small factors, such as 252 for 251. cupyx.scipy.fft.next_fast_len(n) finds it.
 learn: [fft-lengths]
 tests:
   - name: a prime length

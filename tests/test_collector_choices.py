@@ -22,6 +22,7 @@ from advisor.collect.cuda import libraries, structs
 from advisor.collect.cuda.driver import DeviceInfo, DeviceMemory
 from advisor.collect.journal import OPTIONS_FILE, Journal, Variant
 from advisor.collect.mailbox import Mailbox
+from advisor.collect.monitor import Monitor
 from advisor.collect.passes.replay import Replayer
 from advisor.services.record import collector_options
 from advisor.wording import demangled
@@ -162,3 +163,14 @@ def test_volta_gets_an_nvdisasm_that_reads_it(tmp_path, monkeypatch, release, re
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(libraries, "_toolkits", list)
     assert libraries.find_nvdisasm(before_turing=True) == (nvdisasm if reads_volta else None)
+
+
+def test_clocks_are_asked_less_often_in_a_long_run_whose_start_counts_no_more_than_the_rest():
+    monitor, waits, nvml = Monitor(), [], MagicMock()
+    monitor._done = SimpleNamespace(wait=lambda seconds: waits.append(seconds) or sum(waits) > 60)
+    nvml.nvmlDeviceGetCount.return_value, nvml.nvmlDeviceGetUUID.return_value = 1, "GPU-0"
+    nvml.nvmlDeviceGetClockInfo = lambda *_: 1000 if sum(waits) < 4 else 1900
+    nvml.nvmlDeviceGetCurrentClocksThrottleReasons = lambda _: 0x4 if sum(waits) < 4 else 0x20 if sum(waits) > 50 else 0
+    monitor._sample(nvml)
+    assert (waits[0], waits[-1]) == (0.1, 0.8)
+    assert monitor.clocks("GPU-0")["nvml__sm_clock.median"] == 1.9e9 and monitor.throttling("GPU-0") == ["heat"]

@@ -43,6 +43,16 @@ def test_the_file_is_written_while_the_program_goes_on_with_nothing_attached(sta
     assert {sample.site.line for sample in samples if sample.state == "gpu"} == {7}
 
 
+@pytest.mark.parametrize("has_a_compiler", [True, False])
+def test_a_call_that_keeps_pythons_lock_computes_and_a_sleep_waits(standin, tmp_path_factory, has_a_compiler):
+    script = JOB.replace("time.sleep(0.012)", "time.sleep(0.012)\n        sum(range(500_000))")
+    bare = {} if has_a_compiler else {"PATH": "", "XDG_CACHE_HOME": str(tmp_path_factory.mktemp("cache"))}
+    _, run = standin.collect(script, "--no-counters", **bare)
+    samples = [sample for sample in run.watch.samples if sample.kind == "step" and sample.site]
+    longest = {sample.site.line: sample.state for sample in sorted(samples, key=lambda sample: sample.time_ns)}
+    assert (longest[8], longest[9]) == ("lock", "computing")
+
+
 def test_a_failure_after_the_recording_is_reported_and_leaves_the_file_as_it_was(standin):
     done, run = standin.collect(JOB + "sys.exit(3)\n", "--no-counters", "--no-source")
     assert done.returncode == 2 and "status 3, after the recording was saved" in done.stderr

@@ -6,7 +6,8 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Any, Self
 
-_EVERY_S = 0.1
+# The first pace slows a program's launches by 1 to 3%. So it halves whenever there are this many samples.
+_FIRST_WAIT_S, _LAST_WAIT_S, _ENOUGH_SAMPLES = 0.1, 0.8, 20
 _IDLE = 0x1
 _REASONS = {0x4: "power cap", 0x8: "hardware slowdown", 0x20: "heat", 0x40: "heat", 0x80: "power brake"}
 _SM_CLOCK = 1
@@ -52,12 +53,17 @@ class Monitor:
         handles = [nvml.nvmlDeviceGetHandleByIndex(index) for index in range(nvml.nvmlDeviceGetCount())]
         named = {nvml.nvmlDeviceGetUUID(handle): handle for handle in handles}
         self._ready.set()
+        wait_s = _FIRST_WAIT_S
         while True:
             for uuid, handle in named.items():
                 reasons = nvml.nvmlDeviceGetCurrentClocksThrottleReasons(handle)
                 if not reasons & _IDLE:
                     self._samples[uuid].append((nvml.nvmlDeviceGetClockInfo(handle, _SM_CLOCK), reasons))
-            if self._done.wait(_EVERY_S):
+            if wait_s < _LAST_WAIT_S and any(len(samples) >= _ENOUGH_SAMPLES for samples in self._samples.values()):
+                wait_s *= 2
+                for samples in self._samples.values():  # each must stand for the same time
+                    del samples[::2]
+            if self._done.wait(wait_s):
                 return
 
     def clocks(self, uuid: str) -> dict[str, float]:

@@ -58,6 +58,7 @@ class Schedule:
         self._attachment.attach(midway)
         if self._watcher:
             self._watcher.sampler.is_idle = self._tools.streams.are_idle
+            self._watcher.sampler.sleep_and_look = self._tools.streams.sleep_and_look
             self._watcher.sampler.waiting_lines = self.listener.waiting_lines
             self._watcher.hooks.on_batch = self._on_batch
             self._watcher.start()

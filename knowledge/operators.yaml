@@ -83,6 +83,7 @@ roles:
   saving: '(torch|numpy)\.save\w*|(safetensors|pickle|orbax|h5py|joblib)\..*|.*\.(save_pretrained|save_checkpoint|save_model)'
   environment: '(gym|gymnasium|dm_control|mujoco|ale_py|pettingzoo)\..*|.*VecEnv\w*\..*'
   tokenizing: 'tokenizers\..*|.*(Tokenizer|Processor|FeatureExtractor)\w*\..*'
+  takes_from_processes: 'multiprocessing\.(\w*Queue\.get|IMap\w*Iterator\.next)'
   uploading: 'cupy\.(as)?array|cupy\.asanyarray|numba\.to_device|jax\.device_put'
   bookkeeping: 'torch\.(Optimizer\.zero_grad|Module\.(zero_grad|state_dict|(named_)?parameters)|autocast\..*)|.*\.forward|(pytorch_)?lightning\._\w*Loop\..*'
   wraps_jit: '(flax|equinox)\..*'

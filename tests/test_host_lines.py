@@ -3,6 +3,7 @@
 import pytest
 from conftest import ROOT
 
+import advisor
 from advisor import readers
 from advisor.analysis.explain import explain
 from advisor.analysis.program.recording import Recording
@@ -52,6 +53,38 @@ def test_a_loaders_stalls_count_though_the_traced_steps_had_none(run, rulebook):
     run.watch.samples.append(stalls)
     step = explain([run], rulebook).program.step
     assert step.idle_ns["loading"] == pytest.approx(step.time_ns / 2)
+
+
+@pytest.mark.parametrize(("worker_cores", "cause"), [(3.0, "data-loading"), (None, "host-work")])
+def test_a_wait_for_the_programs_own_processes_is_loading_which_no_larger_batch_helps(
+    run, rulebook, worker_cores, cause
+):
+    sampled_ns = sum(sample.time_ns for sample in run.watch.samples if sample.kind == "train")
+    site = run.watch.kinds[0].site
+    waiting = HostSample(
+        kind="train", site=site, function="multiprocessing.Queue.get", state="lock", time_ns=sampled_ns
+    )
+    run.watch.samples.append(waiting)
+    run.watch.worker_cores, run.watch.loaders = worker_cores, []
+    first, *others = explain([run], rulebook).program.findings
+    assert first.cause == cause and ("this queue" in first.fix) == bool(worker_cores)
+    assert "small-batch" not in [finding.cause for finding in others]
+
+
+def test_utilisation_is_given_for_the_step_that_tracing_did_not_slow(run, rulebook):
+    program = explain([run], rulebook).program
+    (gpu,), computing_pct = program.utilisation, 100 * program.step.parts_ns["compute"] / program.step.time_ns
+    assert gpu.mean["sm_active"] < gpu.unprofiled_mean["sm_active"] <= computing_pct
+    assert gpu.unprofiled_mean["sm_active"] == pytest.approx(computing_pct, rel=0.3)
+
+
+def test_an_edit_that_pays_only_after_the_first_is_named_with_its_fix(rulebook):
+    report = advisor.load(ROOT / "samples/moderation.json.gz").explain()
+    plan = report.to_dict()["do_first"]
+    assert [action["finding"]["rule"] for action in plan["actions"]] == ["host-work"]
+    assert plan["later"][0]["rule"] == "tiny-launches" and plan["later"][0]["together"] > 1.25 * plan["together"]
+    shown = " ".join(str(report).split())
+    assert "After that, tiny-launches would pay too" in shown and "pays only after the edits under Do first" in shown
 
 
 def test_a_loop_that_was_neither_timed_nor_traced_is_no_kind_of_step(run, rulebook):

@@ -116,6 +116,30 @@ def test_an_opening_evaluation_keeps_its_times_when_the_loop_around_it_gets_a_wi
     assert {kind.name: kind.timed for kind in run.watch.kinds}["evaluate"] == 1
 
 
+@needs_torch
+@pytest.mark.parametrize(("every", "is_steady"), [(40, True), (10**6, False)])
+def test_an_evaluation_that_comes_again_is_no_part_of_start_up(standin, rulebook, every, is_steady):
+    script = f"""
+        import sys, time, torch
+        model = torch.nn.Linear(4, 4)
+        optimizer = torch.optim.SGD(model.parameters(), 0.01)
+        def evaluate(has_had_a_window):
+            while not has_had_a_window():
+                gpu.launch("check", 4000), gpu.synchronize()
+        loops = sys.modules["advisor.marks"].listener.__self__.tracker.loops
+        for step in range(10**6):
+            if step % {every} == 0:
+                until = time.monotonic() + 0.05
+                evaluate(lambda: time.monotonic() > until and any(loop.has_window for loop in loops))
+            model(torch.ones(4, 4)).sum().backward()
+            gpu.launch("sgemm", 4000), gpu.synchronize()
+            optimizer.step()
+        """
+    _, run = standin.collect(script, "--no-counters", "--steps", "100")
+    kinds = {kind.name: kind.is_steady for kind in explain([run], rulebook).program.step_kinds}
+    assert (kinds["train"], kinds["evaluate"]) == (True, is_steady)
+
+
 def test_a_short_program_is_traced_whole(standin):
     _, run = standin.collect("for _ in range(30):\n    gpu.launch('cupy_add', 10)\n", "--no-counters")
     assert (run.kernels[0].launches, run.watch) == (30, None)

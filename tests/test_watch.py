@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 
 import advisor
 from advisor import marks
-from advisor.collect.watch.loops import Step
+from advisor.collect.watch.loops import Step, Work
 from advisor.collect.watch.summary import whole_periods
+from advisor.collect.watch.work import work_in
 
 PYTHONS = [sys.executable, *os.environ.get("ADVISOR_TEST_PYTHONS", "").split()]
 # Each call of work() stands for a launch, and waits until the sampler has seen its caller.
@@ -289,3 +290,11 @@ def test_a_periodic_stall_counts_at_its_weight_wherever_the_timing_begins(period
     steps = [Step(1 + 10 * period * ((number + phase) % period == 0), None, None) for number in range(length)]
     kept = whole_periods(steps)
     assert sum(step.time_ns for step in kept) == 11 * len(kept)
+
+
+def test_a_list_of_records_holds_a_sample_in_each_and_not_one_for_each_box():
+    torch = pytest.importorskip("torch")
+    images, targets = (torch.ones(3, 8, 9), torch.ones(3, 7, 8)), [{"boxes": torch.ones(n, 4)} for n in (7, 5)]
+    assert work_in((images, targets), 2) == work_in((object(), targets), 2) == work_in(targets, 2) == Work(2, "sample")
+    two_texts = [{"input_ids": torch.ones(2, 16, dtype=torch.int64)}] * 2
+    assert work_in((two_texts, torch.ones(2)), 2) == Work(32, "token")

@@ -9,11 +9,13 @@ from advisor.analysis.program.judge import Program
 from advisor.analysis.values import Facts
 from advisor.model.finding import Finding
 from advisor.model.kernel_report import KernelReport
-from advisor.model.report import Action, Plan
+from advisor.model.report import Action, LaterEdit, Plan
 from advisor.model.trial_report import TrialReport
 
+_MOST_LATER_EDITS = 2
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class _Candidate:
     """`changes` is None where the edit cannot be simulated."""
 
@@ -47,6 +49,8 @@ class _Planner:
         has_steps = program is not None and program.known.has_steps
         self._least_share = constants("least_step_action_share" if has_steps else "least_action_share") or 0
         self._most_actions = int(constants("most_actions") or 0)
+        self._paying_speedup = constants("paying_speedup") or 1
+        self._later_speedup = constants("later_speedup") or 1
         self._alternative_share = constants("alternative_share") or 0
 
     def of_program(self, finding: Finding) -> _Candidate:
@@ -122,7 +126,29 @@ class _Planner:
                 return other.finding.rule
         return None
 
-    def plan(self, candidates: list[_Candidate]) -> Plan:
+    def _can_follow(self, candidate: _Candidate, earlier: Sequence[_Candidate]) -> bool:
+        is_predicted = bool(candidate.changes) and candidate.kernel is None and not candidate.finding.experiment
+        return is_predicted and not candidate.finding.optional and not self._rival_for_memory(candidate, earlier)
+
+    def _later(
+        self, chosen: Sequence[_Candidate], notes: Sequence[_Candidate], listed: Sequence[_Candidate]
+    ) -> list[LaterEdit]:
+        """A faster GPU gains nothing while the host limits the step, but it may once the host no longer does."""
+        if not chosen or any(candidate.changes is None or candidate.finding.experiment for candidate in chosen):
+            return []
+        made, later = list(chosen), list[LaterEdit]()
+        while len(later) < _MOST_LATER_EDITS:
+            # One that adds little after the chosen edits needs another limit lifted first.
+            others = [*notes, *listed] if later else notes
+            fitting = [other for other in others if other not in made and self._can_follow(other, made)]
+            best = min(fitting, key=lambda other: self._kept_share([*made, other]), default=None)
+            if best is None or self._kept_share(made) < self._paying_speedup * self._kept_share([*made, best]):
+                break
+            made.append(best)
+            later.append(LaterEdit(rule=best.finding.rule, together=round(1 / self._kept_share(made), 2)))
+        return later if self._kept_share(chosen) >= self._later_speedup * self._kept_share(made) else []
+
+    def plan(self, candidates: list[_Candidate], notes: Sequence[_Candidate]) -> Plan:
         paying = [candidate for candidate in candidates if candidate.saved_share > self._least_share]
         paying = sorted(paying, key=lambda candidate: -candidate.saved_share)[: self._most_actions]
         actions = []
@@ -147,6 +173,7 @@ class _Planner:
             together=round(1 / max(1e-4, kept), 2),
             saves_ns=round((1 - kept) * self._judged_ns),
             basis="measured" if is_measured else "predicted",
+            later=self._later(chosen, notes, paying),
             run_speedup=self._program.run_speedup((1 - kept) * self._judged_ns) if self._program else None,
         )
 
@@ -179,4 +206,5 @@ def plan(
     )
     candidates = [planner.of_program(finding) for finding in findings if finding.severity == "warning"]
     candidates += _one_for_each_edit(map(planner.of_kernel, flawed[: 4 * int(constants("most_actions") or 0)]))
-    return planner.plan(candidates).model_copy(update={"outlook": outlook(program, kernels, constants)})
+    notes = [planner.of_program(finding) for finding in findings if finding.severity == "note" and finding.speedup]
+    return planner.plan(candidates, notes).model_copy(update={"outlook": outlook(program, kernels, constants)})

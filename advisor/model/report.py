@@ -64,12 +64,20 @@ Outlook = Literal[
 ]
 
 
+class LaterEdit(Concluded):
+    """A finding about the program that pays only once the edits before it have lifted another limit."""
+
+    rule: str
+    together: float = Field(description="The speed-up with the actions, this edit and the later ones before it.")
+
+
 class Plan(Concluded):
     actions: list[Action] = Field(description="Best first.")
     together: float = Field(description="The speed-up with all of them.")
     saves_ns: float
     basis: Literal["predicted", "measured"] = Field(default="predicted", description="Of `together`.")
     run_speedup: float | None = Field(default=None, description="`together` for the whole run, with its start-up.")
+    later: list[LaterEdit] = []
     outlook: Outlook = "unknown-work"
 
 

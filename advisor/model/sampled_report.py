@@ -60,6 +60,10 @@ class GpuUtilisation(Concluded):
     intervals_ns: list[float] = Field(description="The usual length of its fine samples, and of its coarse ones.")
     covered: float = Field(description="The share of that time which has samples.")
     mean: dict[str, float] = Field(description="Weighted by time, idle time included.")
+    unprofiled_mean: dict[str, float] | None = Field(
+        default=None,
+        description="The same work in the time of an unprofiled step, where that was timed and is shorter.",
+    )
     over_time: OverTime
     groups: list[Group]
     doubt: Doubt | None

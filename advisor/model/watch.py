@@ -38,6 +38,7 @@ class WatchedKind(Stored):
     parent: str | None = Field(default=None, description="The kind whose steps hold these, and include their time.")
     site: CallSite | None = Field(default=None, description="The head of the loop, where that is the user's.")
     count: Count = Field(description="All steps until the recording ended, traced or not.")
+    late: Count | None = Field(default=None, description="Those after the last window of traced steps, of any kind.")
     timed: Count = Field(default=0, description="The steps that ran undisturbed, after the queues had settled.")
     timed_ns: Count = Field(default=0, description="Their total time.")
     durations_ns: list[Count] = Field(default=[], description="The first thousand of them, in order.")

@@ -58,6 +58,7 @@ def program_findings(report: Report, every: bool) -> list[Finding]:
     if every:
         return others
     worth = {finding.rule for finding in worth_showing(report.program.findings)}
+    worth |= {later.rule for later in report.do_first.later}
     pointed_to = {kernel.part_of for _, kernel in top(report, False)}
     return [finding for finding in others if finding.rule in worth or finding.rule in pointed_to]
 

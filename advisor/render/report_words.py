@@ -86,6 +86,8 @@ def _for_the_run(report: Report, speedup: float, saves_ns: float | None) -> str:
 def program_gain(report: Report, finding: Finding) -> str:
     """For its kind of step, and for the run."""
     words = gain(finding, ", predicted")
+    if finding.severity != "warning" and any(later.rule == finding.rule for later in report.do_first.later):
+        return "pays only after the edits under Do first"
     if finding.severity != "warning" or finding.speedup is None:
         return words
     subject = program_words.one_of(finding.kind) if finding.kind else whole(report)
@@ -144,6 +146,14 @@ def plan_gain(report: Report) -> str:
     return (
         f"about {times(plan.run_speedup if plan.run_speedup and _is_for_the_run(report) else plan.together)} {better}"
     )
+
+
+def later_edits(report: Report) -> str:
+    later = report.do_first.later
+    if not later:
+        return ""
+    names = " and then ".join(edit.rule for edit in later)
+    return f"After that, {names} would pay too, for about {times(later[-1].together)} in all."
 
 
 def together(report: Report) -> str:

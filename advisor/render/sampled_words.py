@@ -113,21 +113,27 @@ def pace(program: ProgramReport, gpu: GpuUtilisation) -> str:
 
 def stretch(program: ProgramReport, gpu: GpuUtilisation) -> str:
     shown = gpu.over_time
-    what = _whole(program) if shown.step is None else f"step {shown.step}"
+    what = _whole(program) if shown.step is None else f"{'traced ' if gpu.unprofiled_mean else ''}step {shown.step}"
     return f"{what}, {time(shown.end_ns - shown.start_ns)}"
 
 
-def mean_title(program: ProgramReport) -> str:
+def mean_title(program: ProgramReport, gpu: GpuUtilisation) -> str:
+    if gpu.unprofiled_mean:
+        return "mean, unprofiled"
     return "mean of the steps" if program.step else "mean"
 
 
+def _means(gpu: GpuUtilisation) -> dict[str, float]:
+    return gpu.unprofiled_mean or gpu.mean
+
+
 def _highest(gpu: GpuUtilisation, channel: str) -> float:
-    return max([gpu.mean[channel], *filter(None, gpu.over_time.levels[channel])])
+    return max([_means(gpu)[channel], *filter(None, gpu.over_time.levels[channel])])
 
 
 def lines(gpu: GpuUtilisation) -> list[Line]:
     shown = []
-    for channel, mean in gpu.mean.items():
+    for channel, mean in _means(gpu).items():
         if is_used(channel, highest := _highest(gpu, channel)):
             top = highest if is_rate(channel) else 100
             heights = [None if part is None else min(1, part / top) for part in gpu.over_time.levels[channel]]
@@ -156,6 +162,6 @@ def doubt(gpu: GpuUtilisation) -> str:
 
 def summary(program: ProgramReport, gpu: GpuUtilisation) -> str:
     """All but the levels over time, in one paragraph."""
-    means = ", ".join(f"{label(channel)} {level(channel, mean)}" for channel, mean in gpu.mean.items())
-    sentences = [f"{mean_title(program).capitalize()}, {pace(program, gpu)}: {means}.", *map(group, gpu.groups)]
+    means = ", ".join(f"{label(channel)} {level(channel, mean)}" for channel, mean in _means(gpu).items())
+    sentences = [f"{mean_title(program, gpu).capitalize()}, {pace(program, gpu)}: {means}.", *map(group, gpu.groups)]
     return " ".join([doubt(gpu), *sentences]).strip()

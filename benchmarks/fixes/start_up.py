@@ -14,10 +14,8 @@ from .case import DEVICE, case, in_a_process
 TORCH_JOB = f"""
 import torch
 torch.manual_seed(0)
-layer = torch.nn.TransformerEncoderLayer(256, 4, dropout=0, device="{DEVICE}")
-loss = torch.compile(layer)(torch.randn(64, 8, 256, device="{DEVICE}")).abs().mean()
-loss.backward()
-print(loss.item())
+x = torch.randn(64, 256, device="{DEVICE}")
+print(torch.compile(lambda x: x.softmax(0).softmax(1).square().sum())(x).item())
 """
 JAX_JOB = """
 import jax, jax.numpy as jnp

@@ -88,6 +88,9 @@ call_loads_on_gpu:
 call_walks_model:
   about: 1 for the host's time in Flax or Equinox around a compiled function.
   unit: flag
+call_runs_host_library:
+  about: 1 for the host's time in a library that never uses the GPU, such as NumPy or Matplotlib.
+  unit: flag
 call_stages_upload:
   about: 1 for the host's time in copying an array to a buffer from which it is uploaded.
   unit: flag

@@ -190,6 +190,9 @@ kind_feeds_training:
   unit: flag
 loader_workers:
   about: The worker processes of its DataLoader.
+loader_is_users_own:
+  about: 1 if the batches come through a queue from the program's own processes, and not from a DataLoader.
+  unit: flag
 loader_keeps_workers:
   about: 1 if they live on between epochs.
   unit: flag

@@ -50,6 +50,10 @@ alternative_share:
   about: An edit that keeps less than this share of its gain after another is an alternative to it.
   unit: share
   assume: 0.5
+later_speedup:
+  about: What further edits must gain after those under Do first, to be named though they gain little alone.
+  unit: ratio
+  assume: 1.25
 framework_work_ns:
   about: In a backward pass or an optimizer the user's code rarely runs, so there a gap must be this long to be own work.
   unit: ns

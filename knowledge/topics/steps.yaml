@@ -55,7 +55,7 @@ step-gain:
   terms: Do first together instead
   facts: [edit_speedup, launch_latency_ns, queue_gap_ns, most_launch_ns, most_pytorch_launch_ns, autocast_*, "*_kept",
           half_batch_norm_slowdown, batch_norm_passes, compiled_call_launches, busy_gpu_share,
-          replaced_kernel_share, "least_*action_share", most_actions, alternative_share, culprit_*]
+          replaced_kernel_share, "least_*action_share", most_actions, alternative_share, later_speedup, culprit_*]
   sections: [edits]
   names: {report: [Do first, All together, predicted, measured, changes the numbers]}
   source: advisor

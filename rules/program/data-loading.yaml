@@ -32,7 +32,8 @@ speedup: edit_speedup
 doubt: 0.3
 explains: [host-bound]
 says: >-
-  {% if loader_has_workers %}The loop waits {{ loading_ns | time }} for the DataLoader's workers{% elif loader_has_workers == 0 %}The
+  {% if loader_has_workers %}The loop waits {{ loading_ns | time }} for {{ "its worker processes" if loader_is_users_own else
+  "the DataLoader's workers" }}{% elif loader_has_workers == 0 %}The
   DataLoader has no workers, so the loop itself spends {{ loading_ns | time }} on loading{% else %}The host works for
   {{ loading_ns | time }} before it uploads a batch{% endif %}, {% if steps %}{{ (loading_ns / step_ns) | share }} of a
   step{% else %}against {{ step_gpu_ns | time }} for all the GPU's work{% endif %}.{% if loader_workers and loader_cores %} Its
@@ -40,7 +41,10 @@ says: >-
   {{ busy_cores | number }} of {{ host_cores | plain }} cores busy.{% endif %}
 fix:
   pytorch: >-
-    {% if data_is_on_gpu %}The data set lies on the GPU, where workers cannot reach it. Drop the DataLoader, and take each batch
+    {% if loader_is_users_own %}{% if cores_are_full %}More processes would find no free core, so make each sample
+    cheaper, or prepare it once before the loop.{% else %}Start two or three times as many of the processes that fill this queue,
+    each with a seed of its own.{% endif %}{%
+    elif data_is_on_gpu %}The data set lies on the GPU, where workers cannot reach it. Drop the DataLoader, and take each batch
     with one index: for rows in torch.randperm(len(x), device="cuda").split(batch_size): x[rows].{%
     elif loader_batches < least_batches %}A pass of this loader has too few batches for workers to get ahead. Load its
     data once before the loop and keep it on the GPU; any random augmentation must then run there.{% if workers_restart %} Give the
@@ -89,6 +93,12 @@ tests:
     says: 4 workers keep 4 of 10 cores busy
     fix: num_workers to 8
     speedup: [1.95, 2.05]
+  - name: processes of the user's own
+    like: the free cores set the gain
+    facts: {loader_is_users_own: 1}
+    expect: warning
+    says: for its worker processes
+    fix: processes that fill this queue
   - {name: no core is free, like: the free cores set the gain, facts: {host_cores: 4}, expect: warning, fix: make each sample cheaper}
   - {name: workers that wait for files, like: the free cores set the gain, facts: {loader_workers: 8, loader_cores: 1}, expect: warning, fix: num_workers to 16}
   - {name: under the Trainer, like: no workers, facts: {uses_trainer: 1, host_cores: 16}, expect: warning, fix: dataloader_num_workers=5}

@@ -18,7 +18,7 @@ speedup: edit_speedup
 doubt: 0.25
 explains: [tiny-launches, elementwise-chain, host-bound, library-call]
 says: >-
-  A loop makes the same {{ (call_item_calls / call_in_item_loop) | plural('call') }}
+  A loop makes the same {% if call_item_calls < 1.5 * call_in_item_loop %}call{% else %}{{ (call_item_calls / call_in_item_loop) | plural('call') }}{% endif %}
   {{ (call_items / call_in_item_loop) | count }} times in a row, once for each
   {% if call_over_selections %}part that it picks from an array, such as an expert's tokens or a label's pixels{%
   elif call_over_members %}of several small networks on one input, such as heads or an ensemble's members{%
@@ -65,6 +65,19 @@ tests:
     says: the same 5 calls 32 times
     fix: torch._grouped_mm
     speedup: [12, 20]
+  - name: each node's rows of several arrays
+    like: a loop over experts
+    calls:
+      - times: 100
+        loop:
+          - {kernel: index_elementwise, operator: 'aten::index', shapes: [[200, 172]], line: 7}
+          - {kernel: index_elementwise, operator: 'aten::index', shapes: [[200]], line: 7}
+    expect: warning
+    says: the same call 200 times
+  - name: a path that is traced back
+    like: a loop over experts
+    calls: [{kernel: index_elementwise, operator: 'aten::index', shapes: [[32, 17]], times: 200}]
+    expect: silent
   - name: a moving average of each parameter
     like: a loop over experts
     calls:

@@ -5,8 +5,9 @@ cause: tiny-launches
 thresholds: {least_launches: 100, least_launches_a_wait: 30, least_share: 0.05, least_summary_share: 0.25}
 edit:
   calls: >-
-    call_in_loop and (call_launches > call_graph_launches or (call_ns > 0 and not call_waits and not call_graph_launches)) and
-    first(only(first(call_in_model, 0) > 0.5, step_graph_is_compiled), 1)
+    first(waits_are_in_the_way and call_interrupts, 0) or
+    (call_in_loop and (call_launches > call_graph_launches or (call_ns > 0 and not call_waits and not call_graph_launches)) and
+    first(only(first(call_in_model, 0) > 0.5, step_graph_is_compiled), 1))
   becomes: {graph: true}
   sums:
     eager_launches: call_launches
@@ -20,7 +21,7 @@ edit:
   saves: >-
     first(step_graph_is_compiled and step_gpu_ns < busy_gpu_share * step_unprofiled_ns, 0) *
     call_ns * (call_in_chain - call_leads_chain) * (1 - call_is_norm) * (1 - fused_call_kept)
-  blame: call_launching_ns
+  blame: first(only(first(call_interrupts, 0), waits_are_in_the_way), call_launching_ns)
 let:
   # A graph cannot hold a wait, so waits must go first unless most launches lie between two of them.
   fits_a_graph: >-
@@ -30,6 +31,8 @@ let:
     first(only(edit_speedup > 1 / (1 - least_share) and fits_a_graph, has_timeline),
     short_launches >= 2 * least_launches and short_launches * tiny_kernel_ns / 2 >= least_summary_share * step_kernel_ns)
   is_blocked: launched_by_pytorch and has_timeline and not (step_can_be_captured or step_graph_is_compiled)
+  waits_are_in_the_way: >-
+    is_blocked and step_interruptions >= 0.5 and not first(step_shapes_vary or step_accumulates or run_accumulates, 0)
 when: >-
   short_launches > 0 and eager_launches * max(1, steps) >= least_launches / 2 and matters and
   not first(is_blocked and step_graph_launches > eager_launches, 0)

@@ -4,18 +4,32 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from advisor.analysis.program.calls.roles import roles_named
 from advisor.analysis.program.events import Events
 from advisor.analysis.program.steps.step import StepKind
 from advisor.model.host_report import BusyCores, HostLine, HostPart
 from advisor.model.run import Run
 from advisor.model.stored import CallSite
-from advisor.model.watch import BACKWARD, HostSample, HostState
+from advisor.model.watch import BACKWARD, HostSample, HostState, Watch
+
+
+def awaits_own_workers(sample: HostSample, watch: Watch) -> bool:
+    """The program's child processes fill a queue, as a loader's workers would."""
+    is_waiting = sample.state == "lock" and not sample.in_loader and bool(watch.worker_cores)
+    return is_waiting and "takes_from_processes" in roles_named(sample.function or "")
 
 
 def samples_of(kind: StepKind, run: Run) -> list[HostSample]:
     """With those of the kinds inside it."""
-    names = {member.name for member in kind.family()}
-    return [sample for sample in run.watch.samples if sample.kind in names] if run.watch else []
+    if run.watch is None:
+        return []
+    names, samples = {member.name for member in kind.family()}, []
+    for sample in run.watch.samples:
+        if sample.kind in names and awaits_own_workers(sample, run.watch):
+            samples.append(sample.model_copy(update={"state": "worker", "in_loader": True}))
+        elif sample.kind in names:
+            samples.append(sample)
+    return samples
 
 
 def _line_of(site: CallSite) -> CallSite:

@@ -2,6 +2,7 @@
 
 from advisor.analysis.program.calls.roles import roles_named
 from advisor.analysis.program.events import Events
+from advisor.analysis.program.host_lines import awaits_own_workers
 from advisor.analysis.program.steps.contents import MATRIX_FAMILIES
 from advisor.analysis.program.steps.kinds import Kinds
 from advisor.analysis.program.steps.step import Step, StepKind
@@ -78,6 +79,8 @@ def _loader_facts(kind: StepKind, watch: Watch, run: Run) -> dict[str, float]:
         facts["loader_keeps_workers"] = loader.persistent_workers
         if batches := _batches_in_a_pass(loader, watch):
             facts["loader_batches"] = batches
+    elif any(sample.kind in names and awaits_own_workers(sample, watch) for sample in watch.samples):
+        facts |= {"loader_has_workers": True, "loader_is_users_own": True}
     if watch.worker_cores is not None:
         facts["loader_cores"] = watch.worker_cores
     if watch.process_cores is not None:

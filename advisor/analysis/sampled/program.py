@@ -1,14 +1,15 @@
 """Utilisation of whole GPUs, steps and operators, from sampled counters."""
 
+import math
 from collections.abc import Sequence
-from statistics import median
+from statistics import fmean, median
 
 from advisor.analysis.program.calls import totals
 from advisor.analysis.program.calls.call import Call
 from advisor.analysis.program.calls.grouping import Grouper
 from advisor.analysis.program.events import Events
 from advisor.analysis.program.recording import Recording
-from advisor.analysis.program.steps.step import Step
+from advisor.analysis.program.steps.step import Step, StepKind
 from advisor.analysis.sampled.gpu import SampledGpu
 from advisor.analysis.sampled.reading import reading_of_group
 from advisor.analysis.sampled.run import SampledRun
@@ -20,6 +21,7 @@ from advisor.model.sampled_report import GpuUtilisation, Group, OverTime
 from advisor.model.step_report import OperatorTotal
 
 _PARTS = 60
+_NOTABLE_SLOWDOWN = 1.1
 
 
 def best_sampled(sampled: SampledRun, steps: list[Step]) -> list[Step]:
@@ -63,6 +65,20 @@ def _groups(gpu: SampledGpu, steady: set[int] | None) -> list[Group]:
     return groups
 
 
+def _unprofiled(mean: dict[str, float], kind: StepKind, gpu: SampledGpu) -> dict[str, float] | None:
+    """Tracing slows the host, which adds idle time to the steps that are sampled."""
+    if not kind.timed_ns or not kind.steps or gpu.doubt:
+        return None
+    slowdown = fmean(step.duration for step in kind.steps) / kind.timed_ns
+    if slowdown < _NOTABLE_SLOWDOWN:
+        return None
+    levels = {}
+    for name, level in mean.items():
+        most = 100 if sampling().channels[name].unit == "%" else math.inf
+        levels[name] = round(min(most, level * slowdown), 2)
+    return levels
+
+
 def _utilisation(
     known: Recording, gpu: SampledGpu, step: Step | None, steady: set[int] | None
 ) -> GpuUtilisation | None:
@@ -77,6 +93,7 @@ def _utilisation(
         intervals_ns=[median(map(levels.duration, range(len(levels)))) for levels in gpu.paces],
         covered=sum(gpu.levels.overlaps(windows).values()) / sum(end - start for start, end in windows),
         mean={name: round(level, 2) for name, level in mean.items()},
+        unprofiled_mean=_unprofiled(mean, known.main, gpu),
         over_time=_over_time(gpu, windows, step, number),
         groups=_groups(gpu, steady),
         doubt=gpu.doubt,

@@ -87,15 +87,16 @@ class TrainingHooks:
         if self.on_batch:
             self.on_batch(f"enumerate(DataLoader)#{type(batches).__name__}.__next__", start, time.perf_counter_ns())
         loop = self._tracker.note("loader")
-        self._tracker.note_batch(id(batches), work_in(batch))
+        size = getattr(getattr(batches, "_index_sampler", None), "batch_size", None)
+        size = size if isinstance(size, int) else None
+        self._tracker.note_batch(id(batches), work_in(batch, size))
         workers, prefetch_factor = getattr(batches, "_num_workers", 0), getattr(batches, "_prefetch_factor", None)
         if loop is not None:
             loop.queued_batches = workers * (prefetch_factor or 0)
         site = self._sites.current()
         line = site and site[:2]
         if len(self.loaders) < _MOST_KEPT and (line not in self.loaders or self.loaders[line][0] is not loop):
-            size = getattr(getattr(batches, "_index_sampler", None), "batch_size", None)
-            settings = {"site": site, "workers": workers, "batch_size": size if isinstance(size, int) else None}
+            settings = {"site": site, "workers": workers, "batch_size": size}
             settings["prefetch_factor"] = prefetch_factor
             settings["pin_memory"] = bool(getattr(batches, "_pin_memory", False))
             settings["persistent_workers"] = bool(getattr(batches, "_persistent_workers", False))

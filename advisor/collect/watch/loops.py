@@ -49,6 +49,7 @@ class Loop:
     needs_a_sample: bool = False  # for a visit to be seen, so `entries` may lack the short ones
     entries: int = 0
     passes: int = 0
+    passes_when_left_alone: int = 0
     updates: int = 0  # the passes in which an optimizer stepped
     updated_in: int | None = None
     steady_ns: int = 0

@@ -23,21 +23,21 @@ class Pace:
         self._watcher = watcher
         self._steps = steps
         self._left_alone_at = 0
-        self._passes_then: dict[Loop, int] = {}
 
     def disturb(self) -> None:
         self._watcher.stop_timing()
 
     def leave_alone(self) -> None:
         self._left_alone_at = time.perf_counter_ns()
-        self._passes_then = {loop: loop.passes for loop in self._watcher.tracker.loops}
+        for loop in self._watcher.tracker.loops[:]:
+            loop.passes_when_left_alone = loop.passes
 
     def time_if_settled(self) -> None:
         tracker, waited_ns = self._watcher.tracker, time.perf_counter_ns() - self._left_alone_at
         if tracker.timing_since is not None or waited_ns < _SETTLING_NS:
             return
         for visit in tracker.visits:
-            passes = visit.loop.passes - self._passes_then.get(visit.loop, 0)
+            passes = visit.loop.passes - visit.loop.passes_when_left_alone
             if passes < _QUEUES_TO_SETTLE * visit.loop.queued_batches and waited_ns < _LONGEST_SETTLING_NS:
                 return
         self._watcher.start_timing()

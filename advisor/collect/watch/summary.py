@@ -57,6 +57,7 @@ def _kind_fields(kind: Kind, kinds: list[Kind]) -> dict[str, Any]:
         "parent": kind.parent and kind.parent.name,
         "site": kind.loop.site,
         "count": kind.loop.passes,
+        "late": max(0, kind.loop.passes - kind.loop.passes_when_left_alone),
         "timed": len(steps),
         "timed_ns": sum(step.time_ns for step in steps),
         "durations_ns": [step.time_ns for step in kept],

@@ -23,8 +23,22 @@ def _first_tensor(value: object, depth: int = 0) -> Any:
     return None
 
 
-def work_in(batch: object) -> Work | None:
-    """A matrix of indices holds tokens. Anything else has a sample in each row."""
+def _lists_its_samples(batch: object, batch_size: int) -> bool:
+    """Samples of different sizes come as a list of records, as a detector's targets do."""
+    if not isinstance(batch, list | tuple):
+        return False
+    for part in (batch, *batch[:_MOST_PARTS]):
+        if isinstance(part, list | tuple) and len(part) == batch_size and all(isinstance(one, dict) for one in part):
+            tensors = [_first_tensor(record) for record in part[:_MOST_PARTS]]
+            # Two encoded texts in a batch of two only happen to be as many. Each has a row for each sample.
+            return not all(tensor is not None and tensor.shape[0] == batch_size for tensor in tensors)
+    return False
+
+
+def work_in(batch: object, batch_size: int | None = None) -> Work | None:
+    """A matrix of indices holds tokens. Anything else has a sample in each row. `batch_size` is the loader's."""
+    if batch_size and _lists_its_samples(batch, batch_size):
+        return Work(batch_size, "sample")
     tensor, torch = _first_tensor(batch), sys.modules["torch"]
     if tensor is None or not isinstance(tensor.shape[0], int):  # a compiler's symbol
         return None

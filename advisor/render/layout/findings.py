@@ -111,7 +111,11 @@ def _first_edit(view: View, number: int, action: Action) -> Advice:
 def do_first(view: View) -> Iterator[Section]:
     edits: list[Block] = [_first_edit(view, number, action) for number, action in enumerate(view.actions, 1)]
     if edits:
-        together = Paragraph(Span(report_words.together(view.report), "good")) if len(edits) > 1 else Paragraph("")
+        sentences = [
+            report_words.together(view.report) if len(edits) > 1 else "",
+            report_words.later_edits(view.report),
+        ]
+        together = Paragraph(Span(" ".join(filter(None, sentences)), "good") if any(sentences) else "")
         title = "Once it fits" if memory_words.as_subject(view.report) else "Do first"
         yield Section(title, [*edits, together], name=title, address="edits")
 

@@ -15,7 +15,7 @@ def utilisation(view: View) -> Iterator[Section]:
         return
     for index, gpu in enumerate(program.utilisation[: None if view.verbose else 1]):
         rows = [Row(line.label, Cell(curve=line.heights), line.mean) for line in words.lines(gpu)]
-        columns = [Column("Unit"), Column(words.stretch(program, gpu)), Column(words.mean_title(program), True)]
+        columns = [Column("Unit"), Column(words.stretch(program, gpu)), Column(words.mean_title(program, gpu), True)]
         blocks: list[Block] = [Paragraph(words.doubt(gpu), "warning"), Table(columns, rows)]
         blocks.append(Paragraph(words.left_out(gpu), "muted"))
         blocks += [Paragraph(words.group(group)) for group in gpu.groups]

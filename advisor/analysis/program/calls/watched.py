@@ -39,6 +39,7 @@ def _activity(activity: HostActivity, own: list[HostSample], scale: float, kind:
         call.facts["call_uses_files"] = heaviest.state == "file" or "saving" in roles
         call.facts["call_runs_environment"] = "environment" in roles
         call.facts["call_tokenizes"] = "tokenizing" in roles
+        call.facts["call_runs_host_library"] = "on_host" in roles
         call.facts["call_walks_model"] = "wraps_jit" in roles
         call.facts["call_stages_upload"] = "uploading" in roles
     return call

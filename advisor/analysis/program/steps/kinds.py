@@ -286,7 +286,7 @@ def _before_training(outer: list[StepKind]) -> tuple[StepKind, ...]:
     last = max(starts, key=starts.__getitem__, default=None)
     if last is None or not (last.trains and any(member.timed_ns for member in last.family())):
         return ()
-    return tuple(kind for kind in starts if not kind.trains)
+    return tuple(kind for kind in starts if not (kind.trains or (kind.watched and kind.watched.late)))
 
 
 def _count_new_tokens(kind: StepKind) -> None:

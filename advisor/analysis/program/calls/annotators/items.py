@@ -17,6 +17,8 @@ _ARITHMETIC = ("elementwise", "reduction", "copy", "transfer")
 _MOST_CALLS_OF_A_MEMBER = 32
 # Fewer like calls in a row may stand on as many lines.
 _LEAST_CALLS_ON_TENSORS = 16
+# Following pointers takes fewer passes, and tracing a path back reads one array.
+_LEAST_PASSES_OF_PICKING = 64
 # The greater of two corners, the lesser of two others, and no side under 0.
 _LEAST_BOUNDS = 3
 
@@ -59,6 +61,13 @@ class Loop:
         return any(map(_compares_with_label, self._calls)) and bool(
             self._roles & {"select"} or self._families & {"reduction"}
         )
+
+    def _only_picks(self) -> bool:
+        """Each pass takes an item's rows from several arrays of one length, and computes nothing."""
+        if len(self._passes) < _LEAST_PASSES_OF_PICKING or any("gather" not in roles_of(call) for call in self._calls):
+            return False
+        arrays = {shape for own in self._passes for call in own for shape in shapes_of(call)[:1]}
+        return len(arrays) > 1 and len({shape[0] for shape in arrays}) == 1
 
     def _has_members(self) -> bool:
         """No product yields the width that a pass takes in, so no pass can be fed by the one before."""
@@ -129,7 +138,7 @@ class Loop:
             return "time" if is_plain_cell and not self._waits else None
         if not self._multiplies and self._overlaps_boxes():
             return "boxes"
-        if self._selects():
+        if self._selects() or self._only_picks():
             return "selections"
         if self._multiplies and self._has_members():
             return "members"

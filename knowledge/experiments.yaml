@@ -228,7 +228,8 @@ experiments:
     scope: program
     frameworks: [pytorch]
     unprompted: {}
-    when: step_fusable_calls > 0 or step_optimizer_ns == 0
+    # A fused optimizer still counts its steps with a separate kernel.
+    when: step_fusable_ns > step_fused_ns or step_optimizer_ns == 0
     ways:
       - action: keywords
         with:

@@ -34,7 +34,7 @@ from benchmarks.trying import judge_program
 
 RECORDINGS = ROOT / "benchmarks/recordings/whole_programs"
 FIXES = ROOT / "benchmarks/recordings/fixes"
-# Its findings call for TF32 and for autocast.
+# Its findings call for TF32 and for autocast, and its optimizer is fused.
 NETWORK = RECORDINGS / "tuning/sparse_autoencoder.json.gz"
 LOADER = RECORDINGS / "tuning/photo_classifier.json.gz"
 
@@ -137,7 +137,7 @@ def test_a_failure_leaves_the_prediction_and_the_other_edits_alone(simulate, adv
 
 def test_slow_steps_among_fast_ones_do_not_refute_an_edit(simulate, advisor):
     done = simulate(NETWORK, Simulation({"autocast": Effect(0.25, shortest_share=0.05), "tf32": Effect(0.25)}))
-    assert verdicts(advisor) == {"autocast": "not-reached", "tf32": "slower", "fused-optimizer": "no-gain"}
+    assert verdicts(advisor) == {"autocast": "not-reached", "tf32": "slower"}
     assert "one took 20 ms, and their mean is 400 ms" in " ".join(done.out.split())
 
 
@@ -161,7 +161,7 @@ def test_steps_that_are_slow_for_some_shapes_only_do_not_refute_an_edit(simulate
     simulate(
         NETWORK, Simulation({"autocast": Effect(0.8, shortest_share=0.5), "tf32": Effect(0.5, shortest_share=0.5)})
     )
-    assert verdicts(advisor) == {"autocast": "not-reached", "tf32": "slower", "fused-optimizer": "no-gain"}
+    assert verdicts(advisor) == {"autocast": "not-reached", "tf32": "slower"}
 
 
 def test_noise_buys_more_runs_and_seldom_a_false_gain(simulate, advisor):
@@ -205,9 +205,10 @@ def test_an_edit_with_no_line_to_make_it_on_costs_no_run(simulate, advisor):
 
 
 def test_a_cheap_edit_is_tried_unasked_while_the_budget_allows(simulate, advisor):
-    assert "where they apply" in simulate(NETWORK, Simulation({"fused-optimizer": Effect(1.4)})).out
+    products = RECORDINGS / "tuning/label_propagation.json.gz"
+    assert "where they apply" in simulate(products, Simulation({"fused-optimizer": Effect(1.4)})).out
     assert verdicts(advisor) == {"tf32": "no-gain", "autocast": "no-gain", "fused-optimizer": "pays"}
-    done = simulate(NETWORK, Simulation({"fused-optimizer": Effect(1.4), "tf32": Effect(2)}), "--budget", 70)
+    done = simulate(products, Simulation({"fused-optimizer": Effect(1.4), "tf32": Effect(2)}), "--budget", 70)
     assert verdicts(advisor) == {"tf32": "pays", "autocast": "no-gain", "fused-optimizer": "not-run"}
     assert "Raise --budget" in done.err
 
@@ -333,6 +334,10 @@ def planned(advisor, recording):
 def test_the_plan_fuses_only_an_optimizer_that_has_a_fused_form(advisor):
     assert "fused-optimizer" in planned(advisor, FIXES / "fused_optimizer.json.gz")
     assert "fused-optimizer" not in planned(advisor, FIXES / "compiled_optimizer.json.gz")  # RMSprop
+
+
+def test_the_plan_does_not_fuse_an_optimizer_that_is_fused_already(advisor):
+    assert "fused-optimizer" not in planned(advisor, NETWORK)
 
 
 @pytest.mark.parametrize(("function", "is_planned"), [("transformers.Trainer.train", True), ("backward", False)])

@@ -78,9 +78,14 @@ step_optimizer_ns:
   about: Its time in the optimizer.
   unit: ns
   sum: call_ns * call_is_optimizer
-step_fusable_calls:
-  about: Its calls in an optimizer that has fused=True on the GPU.
-  sum: call_can_fuse
+step_fusable_ns:
+  about: Its time in the separate kernels of optimizers that have fused=True on the GPU.
+  unit: ns
+  sum: call_ns * call_can_fuse * (1 - call_is_fused_optimizer)
+step_fused_ns:
+  about: Its time in optimizers' fused kernels.
+  unit: ns
+  sum: call_ns * call_is_fused_optimizer
 step_concatenations:
   about: Its concatenations.
   sum: call_launches * call_is_concatenation

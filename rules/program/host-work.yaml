@@ -40,12 +40,14 @@ fix:
   numba: Do it in a kernel or with @cuda.reduce, or only every 10 or 100 passes, with its copy_to_host().
   jax: >-
     {% if call_collects_garbage %}Call gc.freeze() once before the loop.{% elif call_walks_model %}The time goes into walking the
-    model's objects on each call. Flatten it once outside the loop (nnx.split, eqx.partition) and pass the arrays to jax.jit, or
-    run several steps in one jax.lax.scan.{% elif step_upload_bytes >= bulk_copy_bytes and not downloads > 1 %}Each step makes and
+    model's objects on each call. Split it once outside the loop (nnx.split, eqx.partition), and pass its arrays to jax.jit as a
+    flat list (jax.tree.flatten) with donate_argnums, which uses up the old ones. Or run several steps in one
+    jax.lax.scan.{% elif step_upload_bytes >= bulk_copy_bytes and not downloads > 1 %}Each step makes and
     uploads its batch. Put the data on the GPU once with jax.device_put(), and index it inside the function under jax.jit. If
     it does not fit, prepare and upload the next batch in a thread.{% elif call_runs_host_library %}Do it only every 10 or 100
     steps, or in a thread, or with jax.numpy under jax.jit.{% else %}If the line calls a compiled function with many
-    arguments, flatten them once outside the loop (nnx.split, jax.tree.flatten), or run several steps in one jax.lax.scan.
+    arrays, run several steps in one jax.lax.scan. Or put the whole step under one jax.jit that takes and returns its state as a flat
+    list (jax.tree.flatten) with donate_argnums, which uses up the old arrays; flattening alone gains little.
     Otherwise move the work under jax.jit or into a thread, or do it every 10 or 100 steps.{% endif %}
 try: [frozen-garbage, no-clean-up]
 learn: [host-work, idle-time]
@@ -63,7 +65,11 @@ tests:
     expect: warning
     says: before it uploads an input
     fix: Prepare the inputs once
-  - {name: in JAX, like: a metric on the host after each step, facts: {launched_by_pytorch: 0, launched_by_jax: 1}, expect: warning, fix: nnx.split}
+  - {name: in JAX, like: a metric on the host after each step, facts: {launched_by_pytorch: 0, launched_by_jax: 1}, expect: warning, fix: donate_argnums}
+  - name: Flax around a compiled function
+    facts: {launched_by_jax: 1, steps: 3, step_ns: 9000000, call_is_working: 1, call_host_ns: 3000000, call_walks_model: 1, edit_speedup: 1.3}
+    expect: warning
+    fix: (nnx.split, eqx.partition), and pass its arrays to jax.jit as a flat list (jax.tree.flatten) with donate_argnums
   - name: a plot beside JAX
     facts: {launched_by_jax: 1, steps: 3, step_ns: 9000000, call_is_working: 1, call_host_ns: 3000000, call_runs_host_library: 1, edit_speedup: 1.3}
     expect: warning

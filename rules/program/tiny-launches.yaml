@@ -73,7 +73,7 @@ fix:
     mode="reduce-overhead" to torch.compile{% else %}model = torch.compile(model, mode="reduce-overhead"){% if uses_lightning
     %}, for the network inside your LightningModule{% endif %}. Save checkpoints from the original, since the wrapper renames
     their keys{% endif %}. Each call overwrites the outputs of the one
-    before, so clone any that you keep, and build beforehand any mask or table that forward() would store.{% if step_padding > 0 %} Pad all batches to one length.{% endif %}{% else %}Capture the {{ "whole step" if step_waits < 0.5 else "step" }} as a CUDA graph.
+    before, so clone any that you keep, and build beforehand any mask or table that forward() would store.{% if step_padding > 0 %} Keep all batches padded to one length.{% endif %}{% else %}Capture the {{ "whole step" if step_waits < 0.5 else "step" }} as a CUDA graph.
     Run the loop's first three steps on a side stream, record the next under `with torch.cuda.graph(graph):`, and from
     then on copy_() each input into the recorded tensor and call graph.replay().{% if step_loading_ns > 0 %} Give the DataLoader drop_last=True, or
     run a shorter batch without the graph.{% endif %}{% if step_optimizer_ns %} Give Adam capturable=True, and make a learning

@@ -61,6 +61,7 @@ def refusal(rulebook, monkeypatch, environment, tmp_path):
     def ask(symbol, *chosen):
         options = replace(collector_options(rulebook), kernels=chosen)
         driver = MagicMock(describe=lambda _: DeviceInfo(0, "GPU", "GPU-0", {}), memory=lambda: DeviceMemory(0, 1))
+        driver.library = ctypes.CDLL(None)
         tools = Tools(options, Journal(Mailbox.create(tmp_path).folder), driver, None)
         tools.holder.meet(1, has_memory=False)
         return Replayer(tools).refusal(Variant(0, symbol, 0, (1,) * 6, None, None), 1, has_run=False)

@@ -32,7 +32,7 @@ def _interrupts(child: Loop, loop: Loop) -> bool:
     """Whether it runs only now and then. One whose visits are easily missed may run in every pass."""
     if child.needs_a_sample and child.steady_ns < _SHORTEST_VISIT_SEEN_NS * child.entries:
         return False
-    return 2 * child.entries <= loop.passes - child.parent_passes_before
+    return not child.runs_in_most_passes_of(loop)
 
 
 class _Tree:

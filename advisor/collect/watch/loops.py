@@ -79,5 +79,8 @@ class Loop:
     def is_within(self, other: "Loop") -> bool:
         return self is other or other in self.ancestors()
 
+    def runs_in_most_passes_of(self, parent: "Loop") -> bool:
+        return 2 * self.entries > parent.passes - self.parent_passes_before
+
     def forget_times(self) -> None:
         self.steps, self.timed_ns, self.samples = [], 0, Counter()

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from types import CodeType, FrameType
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from advisor.collect.journal import Site
+from advisor.collect.watch.followed import Followed
 from advisor.collect.watch.loops import Loop, Spot, Step, Work
-from advisor.collect.watch.source import SourceLoop, loops_in
+from advisor.collect.watch.source import loops_in
 from advisor.collect.watch.stacks import Function, Sign
 
 _MOST_STEPS = 100_000
@@ -42,46 +43,6 @@ class Visit:
     samples: list[tuple[Spot, int]] = field(default_factory=list)
 
 
-class _Line(NamedTuple):
-    """`loops` are those around it, outermost first."""
-
-    loops: tuple[Loop, ...]
-    is_head: bool
-    opens: bool
-
-
-class _Followed:
-    """The lines of one function that tell where its loops stand."""
-
-    def __init__(self, code: CodeType, loops: dict[Loop, SourceLoop]) -> None:
-        self.code = code
-        self.loops = loops
-        self.lines: dict[int, _Line] = {}
-        self._numbers = sorted({line for _, _, line in code.co_lines() if line and line > code.co_firstlineno} | {1})
-        self.choose_lines()
-
-    def around(self, line: int) -> tuple[Loop, ...]:
-        """A generation begins with its function, since its prefill may come before its loop."""
-        loops = self.loops.items()
-        return tuple(loop for loop, source in loops if (loop.prefill or source.head <= line) and line <= source.last)
-
-    def choose_lines(self) -> None:
-        self.loops = {loop: source for loop, source in self.loops.items() if not loop.is_dropped}
-        first_line = min((line for line in self._numbers if line > self.code.co_firstlineno), default=0)
-        lines, before, is_after_a_loop = {}, 0, False
-        for number in self._numbers:
-            around = self.around(number)
-            source = self.loops[around[-1]] if around else None
-            begins_generation = number == first_line and bool(around and around[-1].prefill)
-            is_head = begins_generation or (source is not None and number == source.head)
-            opens = source is not None and number in source.opening
-            is_exit = len(around) < before or (is_after_a_loop and not around)
-            if is_head or opens or is_exit:
-                lines[number] = _Line(around, is_head, opens)
-            before, is_after_a_loop = len(around), is_after_a_loop or bool(around)
-        self.lines = lines
-
-
 class Tracker:
     """Times are those of `perf_counter_ns`. `paused_ns` is how long the collector has held the program."""
 
@@ -89,7 +50,7 @@ class Tracker:
         self._observer = observer
         self._paused_ns = paused_ns
         self._began = time.perf_counter_ns()
-        self._followed: dict[int, _Followed] = {}
+        self._followed: dict[int, Followed] = {}
         self._marked: dict[str, Loop] = {}
         self.loops: list[Loop] = []
         self.visits: list[Visit] = []
@@ -125,7 +86,7 @@ class Tracker:
             decode = next(iter(loops))
             decode.prefill = self._new_loop(decode.site, decode.function)
             decode.prefill.settings = decode.settings
-        self._followed[id(code)] = _Followed(code, loops)
+        self._followed[id(code)] = Followed(code, loops)
         return bool(loops)
 
     def _new_loop(self, site: Site | None, function: str) -> Loop:
@@ -341,8 +302,7 @@ def _work_of(visit: Visit) -> Work | None:
     inner, inner_work = visit.inner_work
     if visit.work is None or "backward" in inner.signs:
         return inner_work
-    is_in_every_pass = 2 * inner.entries > visit.loop.passes - inner.parent_passes_before
-    return inner_work if is_in_every_pass and "loader" not in visit.loop.signs else visit.work
+    return inner_work if inner.runs_in_most_passes_of(visit.loop) and "loader" not in visit.loop.signs else visit.work
 
 
 def _add_inner_work(outer: Visit, loop: Loop, work: Work) -> None:

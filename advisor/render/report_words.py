@@ -85,9 +85,9 @@ def _for_the_run(report: Report, speedup: float, saves_ns: float | None) -> str:
 
 def program_gain(report: Report, finding: Finding) -> str:
     """For its kind of step, and for the run."""
-    words = gain(finding, ", predicted")
     if finding.severity != "warning" and any(later.rule == finding.rule for later in report.do_first.later):
         return "pays only after the edits under Do first"
+    words = gain(finding, ", predicted")
     if finding.severity != "warning" or finding.speedup is None:
         return words
     subject = program_words.one_of(finding.kind) if finding.kind else whole(report)

@@ -19,17 +19,16 @@ def awaits_own_workers(sample: HostSample, watch: Watch) -> bool:
     return is_waiting and "takes_from_processes" in roles_named(sample.function or "")
 
 
+def _with_own_workers(sample: HostSample, watch: Watch) -> HostSample:
+    if awaits_own_workers(sample, watch):
+        return sample.model_copy(update={"state": "worker", "in_loader": True})
+    return sample
+
+
 def samples_of(kind: StepKind, run: Run) -> list[HostSample]:
     """With those of the kinds inside it."""
-    if run.watch is None:
-        return []
-    names, samples = {member.name for member in kind.family()}, []
-    for sample in run.watch.samples:
-        if sample.kind in names and awaits_own_workers(sample, run.watch):
-            samples.append(sample.model_copy(update={"state": "worker", "in_loader": True}))
-        elif sample.kind in names:
-            samples.append(sample)
-    return samples
+    watch, names = run.watch, {member.name for member in kind.family()}
+    return [_with_own_workers(sample, watch) for sample in watch.samples if sample.kind in names] if watch else []
 
 
 def _line_of(site: CallSite) -> CallSite:

@@ -81,6 +81,7 @@ roles:
   trainer: '(transformers|trl|sentence_transformers)\.\w*Trainer\..*'
   lightning: '(pytorch_)?lightning\..*|\[pl\].*'
   saving: '(torch|numpy)\.save\w*|(safetensors|pickle|orbax|h5py|joblib)\..*|.*\.(save_pretrained|save_checkpoint|save_model)'
+  reading: '\w+\.(\w+\.)?(load(txt|_file)?|read(_\w+)?|imread|genfromtxt|restore)|(numpy\.NpzFile|h5py\.\w+)\.__getitem__'
   environment: '(gym|gymnasium|dm_control|mujoco|ale_py|pettingzoo)\..*|.*VecEnv\w*\..*'
   tokenizing: 'tokenizers\..*|.*(Tokenizer|Processor|FeatureExtractor)\w*\..*'
   takes_from_processes: 'multiprocessing\.(\w*Queue\.get|IMap\w*Iterator\.next)'

@@ -71,6 +71,26 @@ def test_a_wait_for_the_programs_own_processes_is_loading_which_no_larger_batch_
     assert "small-batch" not in [finding.cause for finding in others]
 
 
+@pytest.mark.parametrize(
+    ("function", "state", "fix"),
+    [
+        ("numpy.load", "file", "Read the files once"),
+        ("torch.load", "computing", "Read the files once"),
+        ("pandas.read_parquet", "computing", "Read the files once"),
+        ("h5py.Dataset.__getitem__", "computing", "Read the files once"),
+        ("safetensors.load_file", "computing", "Read the files once"),
+        ("safetensors.save_file", "computing", "Save less often"),
+        ("torch.save", "file", "Save less often"),
+        (None, "file", "Write results only"),
+    ],
+)
+def test_a_line_that_reads_files_is_not_told_to_save_less(run, rulebook, function, state, fix):
+    sampled_ns = sum(sample.time_ns for sample in run.watch.samples if sample.kind == "train")
+    site = run.watch.kinds[0].site
+    run.watch.samples.append(HostSample(kind="train", site=site, function=function, state=state, time_ns=sampled_ns))
+    assert fix in explain([run], rulebook).program.findings[0].fix
+
+
 def test_utilisation_is_given_for_the_step_that_tracing_did_not_slow(run, rulebook):
     program = explain([run], rulebook).program
     (gpu,), computing_pct = program.utilisation, 100 * program.step.parts_ns["compute"] / program.step.time_ns

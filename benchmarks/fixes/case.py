@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
@@ -19,6 +20,8 @@ class Case:
     build: Callable
     rule: str
     words: str  # what the printed fix must say for the case to be its form
+    also: tuple[str, ...] = ()  # words of the rule's other branches that it runs too
+    framework: str = "pytorch"
     tolerance: float | None = 1e-3  # of the results, or None where the advice says that they change
     work: int = 1  # how many times more samples the fixed step takes
     compiles: bool = False
@@ -39,7 +42,7 @@ def case(rule, words, **options):
 
 
 def in_a_process(setup, step, environment):
-    """For a setting that a library reads as it starts. `setup` is a statement, and `step` an expression."""
+    """For a setting that a library reads as it starts. `setup` is statements, and `step` an expression."""
     script = f"import sys\n{setup}\nfor _ in sys.stdin: print(float({step}), flush=True)"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     process = subprocess.Popen([sys.executable, "-c", script], env=os.environ | environment, **pipes)
@@ -49,6 +52,13 @@ def in_a_process(setup, step, environment):
         return float(process.stdout.readline())
 
     return ask
+
+
+def compute_for(seconds):
+    """Keeps a core busy, as decoding or simulating does."""
+    end = time.process_time() + seconds
+    while time.process_time() < end:
+        pass
 
 
 def large(size):
@@ -68,6 +78,14 @@ def encoder(width, layers):
     return nn.TransformerEncoder(layer, layers, enable_nested_tensor=False).to(DEVICE)
 
 
+def llama(width, layers, **options):
+    from transformers import LlamaConfig, LlamaForCausalLM
+
+    sizes = {"hidden_size": width, "intermediate_size": 2 * width, "num_hidden_layers": layers}
+    config = LlamaConfig(vocab_size=2048, num_attention_heads=4, eos_token_id=None, pad_token_id=0, **sizes, **options)
+    return LlamaForCausalLM(config).to(DEVICE).eval()
+
+
 def randn(*shape):
     return torch.randn(shape, device=DEVICE)
 
@@ -79,9 +97,9 @@ def randint(limit, *shape):
 def training(parameters, loss_function, optimizer=None):
     optimizer = optimizer or torch.optim.SGD(parameters, 1e-3, fused=True)
 
-    def step():
+    def step(*batch):
         optimizer.zero_grad()
-        loss = loss_function()
+        loss = loss_function(*batch)
         loss.backward()
         optimizer.step()
         return loss.detach()

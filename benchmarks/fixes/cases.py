@@ -1,6 +1,24 @@
 """All cases, which each module registers as it is imported."""
 
-from . import cupy_arrays, host, jax_arrays, launches, loops, native, numba_kernels, start_up, trainers, work  # noqa: F401
+from . import (  # noqa: F401
+    attention,
+    batches,
+    compiled,
+    cupy_arrays,
+    graphs,
+    host,
+    jax_arrays,
+    jax_host,
+    loaders,
+    loops,
+    native,
+    numba_kernels,
+    precision,
+    start_up,
+    trainers,
+    waits,
+    work,
+)
 from .case import CASES
 
 __all__ = ["CASES"]

@@ -8,7 +8,11 @@ import numpy as np
 from .case import case, in_a_process
 
 
-@case("tiny-launches", "stream.begin_capture()", traced=False)
+def cupy_case(rule, words, **options):
+    return case(rule, words, framework="cupy", traced=False, **options)
+
+
+@cupy_case("tiny-launches", "stream.begin_capture()")
 def cupy_graph(fixed):
     import cupy as cp
 
@@ -31,7 +35,7 @@ def cupy_graph(fixed):
     return lambda: graph.launch() or field
 
 
-@case("per-item-loop", "cp.bincount(labels.ravel(), values.ravel())", traced=False)
+@cupy_case("per-item-loop", "cp.bincount(labels.ravel(), values.ravel())")
 def cupy_sums_by_label(fixed):
     import cupy as cp
 
@@ -42,7 +46,7 @@ def cupy_sums_by_label(fixed):
     return lambda: [float(values[labels == label].sum()) for label in range(100)]
 
 
-@case("fft-length", "cupyx.scipy.fft.next_fast_len(n)", tolerance=None, traced=False)
+@cupy_case("fft-length", "cupyx.scipy.fft.next_fast_len(n)", tolerance=None)
 def cupy_fast_length(fixed):
     import cupy as cp
     from cupyx.scipy.fft import next_fast_len
@@ -52,7 +56,7 @@ def cupy_fast_length(fixed):
     return lambda: cp.fft.fft2(waves)[0, 0, :1].real
 
 
-@case("allocation-churn", "take free_all_blocks() out of the loop", traced=False)
+@cupy_case("allocation-churn", "take free_all_blocks() out of the loop")
 def cupy_kept_pool(fixed):
     import cupy as cp
 
@@ -87,21 +91,21 @@ def refilled(allocate, prefetches):
     return step
 
 
-@case("page-faults", "default allocator in place of malloc_managed", traced=False)
+@cupy_case("page-faults", "default allocator in place of malloc_managed")
 def cupy_default_allocator(fixed):
     import cupy as cp
 
     return refilled(cp.cuda.alloc if fixed else cp.cuda.malloc_managed, False)
 
 
-@case("page-faults", "cp.cuda.runtime.memPrefetchAsync()", traced=False)
+@cupy_case("page-faults", "cp.cuda.runtime.memPrefetchAsync()")
 def cupy_prefetch(fixed):
     import cupy as cp
 
     return refilled(cp.cuda.malloc_managed, fixed)
 
 
-@case("pageable-copies", "x.get(out=buffer)", traced=False)
+@cupy_case("pageable-copies", "x.get(out=buffer)")
 def cupy_pinned_download(fixed):
     import cupy as cp
     import cupyx
@@ -110,7 +114,7 @@ def cupy_pinned_download(fixed):
     return lambda: cp.sin(x).get(out=buffer if fixed else None)[-8:]
 
 
-@case("pageable-copies", "cp.cuda.get_current_stream().synchronize() before you refill", traced=False)
+@cupy_case("pageable-copies", "cp.cuda.get_current_stream().synchronize() before you refill")
 def cupy_pinned_upload(fixed):
     import cupy as cp
     import cupyx
@@ -131,7 +135,7 @@ def cupy_pinned_upload(fixed):
     return step
 
 
-@case("copy-in-loop", "stream.wait_event()", traced=False)
+@cupy_case("copy-in-loop", "stream.wait_event()")
 def cupy_overlapped_copies(fixed):
     import cupy as cp
     import cupyx
@@ -158,7 +162,7 @@ def cupy_overlapped_copies(fixed):
     return step
 
 
-@case("copies-in-chain", "cp.ElementwiseKernel with `raw` inputs", traced=False)
+@cupy_case("copies-in-chain", "cp.ElementwiseKernel with `raw` inputs")
 def cupy_stencil(fixed):
     import cupy as cp
 
@@ -178,7 +182,7 @@ def cupy_stencil(fixed):
     return step
 
 
-@case("elementwise-chain", "@cp.fuse", traced=False)
+@cupy_case("elementwise-chain", "@cp.fuse")
 def cupy_fused(fixed):
     import cupy as cp
 
@@ -189,7 +193,7 @@ def cupy_fused(fixed):
     return lambda: function(x)[-8:]
 
 
-@case("float64-work", "dtype=cp.float32", traced=False)
+@cupy_case("float64-work", "dtype=cp.float32", also=("where these lines' arrays are made",))
 def cupy_single_precision(fixed):
     import cupy as cp
 
@@ -197,7 +201,7 @@ def cupy_single_precision(fixed):
     return lambda: cp.abs(cp.fft.rfft(cp.sin(x)))[:8]
 
 
-@case("float64-promotion", "create it with dtype=cp.float32", traced=False)
+@cupy_case("float64-promotion", "create it with dtype=cp.float32")
 def cupy_no_promotion(fixed):
     import cupy as cp
 
@@ -205,7 +209,7 @@ def cupy_no_promotion(fixed):
     return lambda: cp.abs(cp.fft.rfft2(x * weights))[0]
 
 
-@case("host-work", "Do it with CuPy on the GPU", traced=False)
+@cupy_case("host-work", "Do it with CuPy on the GPU")
 def cupy_statistics_on_the_gpu(fixed):
     import cupy as cp
 
@@ -213,7 +217,7 @@ def cupy_statistics_on_the_gpu(fixed):
     return lambda: float((cp.sin(x) if fixed else cp.sin(x).get()).mean())
 
 
-@case("sync-in-loop", "Test for convergence only every 10 or 100 passes", traced=False)
+@cupy_case("sync-in-loop", "Test for convergence only every 10 or 100 passes")
 def cupy_rare_tests(fixed):
     import cupy as cp
 
@@ -228,7 +232,7 @@ def cupy_rare_tests(fixed):
     return step
 
 
-@case("compile-in-region", "Create each RawKernel once", traced=False)
+@cupy_case("compile-in-region", "Create each RawKernel once")
 def cupy_value_as_an_argument(fixed):
     import cupy as cp
 
@@ -245,20 +249,20 @@ def cupy_value_as_an_argument(fixed):
     return step
 
 
-@case("tf32-off", "CUPY_TF32=1", traced=False)
+@cupy_case("tf32-off", "CUPY_TF32=1")
 def cupy_tf32(fixed):
     setup = "import cupy as cp; x = cp.random.default_rng(0).random((4096, 4096), cp.float32)"
     return in_a_process(setup, "(x @ x)[0, 0]", {"CUPY_TF32": "1"} if fixed else {})
 
 
-@case("blocking-launches", "Remove CUDA_LAUNCH_BLOCKING=1", traced=False)
+@cupy_case("blocking-launches", "Remove CUDA_LAUNCH_BLOCKING=1")
 def cupy_no_launch_blocking(fixed):
     setup = "import cupy as cp; x = cp.ones(2**21, cp.float32)"
     step = "[cp.sin(x, out=x) for _ in range(100)][-1][0]"
     return in_a_process(setup, step, {} if fixed else {"CUDA_LAUNCH_BLOCKING": "1"})
 
 
-@case("host-bound", "Move NumPy steps to CuPy", traced=False)
+@cupy_case("host-bound", "Move NumPy steps to CuPy")
 def cupy_windowed_on_the_gpu(fixed):
     import cupy as cp
 
@@ -267,5 +271,38 @@ def cupy_windowed_on_the_gpu(fixed):
     def step():
         xp, x = (cp, cp.asarray(signal)) if fixed else (np, signal)
         return abs(cp.fft.rfft(cp.asarray(xp.log1p(x) * xp.cos(x))))[:8]
+
+    return step
+
+
+@cupy_case("copy-in-loop", "Upload once before the loop and download once after it")
+def cupy_uploaded_once(fixed):
+    import cupy as cp
+
+    field = np.linspace(0, 1, 2**22, dtype=np.float32)
+
+    def step():
+        x = cp.asarray(field) if fixed else field
+        for _ in range(10):
+            x = cp.sin(x) if fixed else cp.sin(cp.asarray(x)).get()
+        return cp.asnumpy(x)[-8:]
+
+    return step
+
+
+@cupy_case("copy-in-loop", "keep the host's arrays in pinned memory (cupyx.empty_pinned) and reuse them")
+def cupy_kept_pinned_arrays(fixed):
+    import cupy as cp
+    import cupyx
+
+    frame, kept = (cupyx.empty_pinned if fixed else np.empty)((2, 2**22), np.float32)
+    frame[:] = 0
+
+    def step():
+        firsts = []
+        for number in range(4):
+            frame[-8:] = number
+            firsts.append(cp.cos(cp.asarray(frame)).get(out=kept if fixed else None)[-1])
+        return np.array(firsts)
 
     return step

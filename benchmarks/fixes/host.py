@@ -1,24 +1,23 @@
 """What the host does between launches: environments, tokenizers, saving, compiling and allocating."""
 
+import functools
 import itertools
 import tempfile
-import time
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import torch
 from torch import nn
 from torch.utils.data import DataLoader
 
-from .case import DEVICE, ON_GPU, case, encoder, large, mlp, randn, training
+from .case import DEVICE, ON_GPU, case, compute_for, encoder, in_a_process, large, mlp, randn, training
 
 
 def slow_cart_pole():
     import gymnasium
 
     def simulate(observation):
-        end = time.process_time() + 0.001
-        while time.process_time() < end:
-            pass
+        compute_for(0.001)
         return observation
 
     return gymnasium.wrappers.TransformObservation(gymnasium.make("CartPole-v1"), simulate, None)
@@ -100,15 +99,6 @@ def saved_in_a_thread(fixed):
         return writer.submit(save_now, {name: tensor.to("cpu", copy=True) for name, tensor in state.items()}, folder)
 
     return saving_step(save_later if fixed else save_now)
-
-
-@case("recompilation", "dynamic=True", compiles=True, traced=False)
-def dynamic_shapes(fixed):
-    torch._dynamo.config.recompile_limit = 100
-    x, lengths = randn(1000, 64), itertools.count(100)
-    function = torch.compile(lambda x: x.sin() * 2, dynamic=True) if fixed else None
-    function = function or torch.compile(lambda x: x.sin() * 2, dynamic=False)
-    return lambda: function(x[: next(lengths)].clone())
 
 
 @case("recompilation", "enable_cudnn_sdp(False)", tolerance=2e-2, traced=False)
@@ -214,5 +204,128 @@ def scaled_on_the_gpu(fixed):
         x = samples.to(DEVICE) if fixed else samples
         x = x.log1p()
         return model(((x - x.mean(0)) / x.std(0)).to(DEVICE))
+
+    return step
+
+
+@case("anomaly-detection", "detect_anomaly", also=("which is for debugging",))
+def no_anomaly_detection(fixed):
+    model, x = mlp(*[128] * 8), randn(64, 128)
+    step = training(model.parameters(), lambda: model(x).square().mean())
+
+    def checked():
+        with torch.autograd.set_detect_anomaly(not fixed):
+            return step()
+
+    return checked
+
+
+@case("host-work", "every 10 or 100 steps")
+def rare_metric(fixed):
+    model, x = mlp(*[large(2048)] * 4), randn(2048, large(2048))
+    step, steps = training(model.parameters(), lambda: model(x).square().mean()), iter(range(10**9))
+
+    def logged():
+        loss = step()
+        if next(steps) % (10 if fixed else 1) == 0:
+            sorted(x[:8].flatten().cpu().tolist())
+        return loss
+
+    return logged
+
+
+@case("repeated-autotuning", "torch.backends.cudnn.benchmark = False", tolerance=1e-2)
+def no_search(fixed):
+    model = nn.Sequential(*(nn.Conv1d(64 + 8 * layer, 72 + 8 * layer, 5) for layer in range(2))).to(DEVICE)
+    sound, lengths = randn(8, 64, 9000), iter(range(1001 if fixed else 1000, 9000, 2))
+
+    @torch.no_grad()
+    def step():
+        torch.backends.cudnn.benchmark = not fixed
+        return model(sound[..., : next(lengths)].contiguous())[..., :100]
+
+    return step
+
+
+@case("host-work", "Take gc.collect() out of the loop, and call gc.freeze() once before it", traced=False)
+def no_collecting(fixed):
+    setup = f"import gc, torch; x = torch.ones(8, device='{DEVICE}')"
+    if fixed:
+        return in_a_process(f"{setup}; gc.freeze()", "x.sin().sum()", {})
+    return in_a_process(setup, "(gc.collect(), x.sin().sum())[1]", {})
+
+
+@case("host-work", "Prepare the inputs once before the loop", traced=False)
+def inputs_prepared_once(fixed):
+    sound, model = torch.randn(64, 4096).numpy(), mlp(2049, 256, 8)
+
+    def spectra():
+        return torch.from_numpy(np.log1p(np.abs(np.fft.rfft(sound)))).float().to(DEVICE)
+
+    prepared = spectra()
+    return training(model.parameters(), lambda: model(prepared if fixed else spectra()).square().mean())
+
+
+@case("host-work", "Read the files once before the loop", also=("Read inputs once",), traced=False)
+def files_read_once(fixed):
+    folder, model, numbers = tempfile.TemporaryDirectory(), mlp(1024, 256, 8), itertools.cycle(range(4))
+    for number in range(4):
+        np.savez_compressed(f"{folder.name}/{number}", x=torch.randn(256, 1024).numpy())
+
+    def read(number):
+        return torch.from_numpy(np.load(f"{folder.name}/{number}.npz")["x"])
+
+    take = [read(number) for number in range(4)].__getitem__ if fixed else read
+    return training(model.parameters(), lambda: model(take(next(numbers)).to(DEVICE)).square().mean())
+
+
+@case("allocation-churn", "leave PYTORCH_NO_CUDA_MEMORY_CACHING unset", traced=False)
+def caching_allocator(fixed):
+    setup = f"import torch; x = torch.ones(2**22, device='{DEVICE}')"
+    return in_a_process(setup, "x.sin().cos().sum()", {} if fixed else {"PYTORCH_NO_CUDA_MEMORY_CACHING": "1"})
+
+
+@case("repeated-autotuning", "Pad the inputs to a few sizes", tolerance=1e-2, traced=False)
+def few_sizes_to_search(fixed):
+    layer, sound, lengths = nn.Conv1d(64, 64, 5).to(DEVICE), randn(8, 64, 2048), itertools.count(1100)
+
+    @torch.no_grad()
+    def step():
+        torch.backends.cudnn.benchmark = True
+        x = sound[..., : next(lengths)]
+        return layer(nn.functional.pad(x, (0, -x.size(-1) % 1024 * fixed)))[..., :100]
+
+    return step
+
+
+@case("recompilation", "Pad the inputs to a few sizes", tolerance=None)
+def few_sizes_to_plan(fixed):
+    from torchvision.models import resnet18
+
+    model, images = resnet18().to(DEVICE), randn(2, 3, 640, 1024)
+
+    def loss():
+        x = images[..., : torch.randint(513, 640, ()), : torch.randint(769, 1024, ())]
+        return model(nn.functional.pad(x, (0, -x.size(3) % 128 * fixed, 0, -x.size(2) % 128 * fixed))).square().mean()
+
+    return training(model.parameters(), loss)
+
+
+@case("transfer-bound", "Copy from pinned memory, and overlap copies with kernels on a second stream", traced=False)
+def overlapped_uploads(fixed):
+    weights, x = torch.randn(4, large(4096), large(4096)) / 64, randn(large(2048), large(4096))
+    if not (fixed and ON_GPU):
+        return lambda: functools.reduce(lambda y, layer: y @ layer.to(DEVICE), weights, x)[0]
+    weights, uploaded, copying = weights.pin_memory(), torch.empty_like(weights, device=DEVICE), torch.cuda.Stream()
+
+    def step():
+        y = x
+        copying.wait_stream(torch.cuda.current_stream())
+        for layer, on_gpu in zip(weights, uploaded, strict=True):
+            with torch.cuda.stream(copying):
+                on_gpu.copy_(layer, non_blocking=True)
+            torch.cuda.current_stream().wait_stream(copying)
+            y = y @ on_gpu
+        return y[0]
 
     return step

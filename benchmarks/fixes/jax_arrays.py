@@ -3,15 +3,14 @@
 import itertools
 import multiprocessing
 import tempfile
-import time
 
 import numpy as np
 
-from .case import case, in_a_process, large
+from .case import case, compute_for, in_a_process, large
 
 
 def jax_case(rule, words, **options):
-    return case(rule, words, traced=False, **options)
+    return case(rule, words, framework="jax", traced=False, **options)
 
 
 def normal(*shape):
@@ -249,9 +248,7 @@ def jax_data_on_the_gpu(fixed):
 
 
 def prepared_batch(number):
-    end = time.process_time() + 0.005
-    while time.process_time() < end:
-        pass
+    compute_for(0.005)
     return np.full((64, large(2048)), number / 10, np.float32)
 
 
@@ -283,3 +280,14 @@ def jax_scaled_under_jit(fixed):
 
     predict = jax.jit(lambda x: layers(scaled(x) if fixed else x, weights)[:8])
     return lambda: np.array(predict(samples if fixed else scaled(samples)))
+
+
+@jax_case("mixed-precision-off", "give the Flax layers dtype=jnp.bfloat16", tolerance=5e-2)
+def jax_flax_bf16(fixed):
+    import jax
+    from flax import linen
+
+    kind, x = jax.numpy.bfloat16 if fixed else None, jax.device_put(normal(large(8192), large(2048)))
+    model = linen.Sequential([part for _ in range(4) for part in (linen.Dense(large(2048), dtype=kind), linen.tanh)])
+    weights, forward = model.init(jax.random.key(0), x[:1]), jax.jit(lambda weights, x: model.apply(weights, x))
+    return lambda: forward(weights, x)[0]

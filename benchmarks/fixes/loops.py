@@ -151,3 +151,75 @@ def batched_suppression(fixed):
         return torch.stack(kept)
 
     return (lambda: batched_nms(boxes, scores, classes, 0.3)) if fixed else suppress
+
+
+@case(
+    "per-item-loop", 'experts_implementation="grouped_mm"', also=("inside the library",), tolerance=2e-2, traced=False
+)
+def grouped_experts_in_transformers(fixed):
+    from transformers import AutoModelForCausalLM, MixtralConfig
+
+    sizes = {"hidden_size": 256, "intermediate_size": 256, "num_hidden_layers": 2, "num_local_experts": 32}
+    config, ids = MixtralConfig(vocab_size=2048, num_attention_heads=8, **sizes), randint(2048, 8, 64)
+    model = AutoModelForCausalLM.from_config(config, experts_implementation="grouped_mm" if fixed else "eager")
+    model.to(DEVICE, torch.bfloat16)
+    return training(model.parameters(), lambda: model(ids, labels=ids).loss)
+
+
+@case("per-item-loop", "pad the groups and use torch.bmm", traced=False)
+def padded_experts(fixed):
+    tokens, chosen, weights = randn(2048, 128), randint(16, 2048), randn(16, 128, 128)
+
+    def looped():
+        mixed = torch.zeros_like(tokens)
+        for number, expert in enumerate(weights):
+            (rows,) = torch.where(chosen == number)
+            mixed[rows] = tokens[rows] @ expert
+        return mixed
+
+    def batched():
+        places = F.one_hot(chosen, 16).cumsum(0).gather(1, chosen[:, None])[:, 0] - 1
+        groups = tokens.new_zeros(16, places.max().item() + 1, 128)
+        groups[chosen, places] = tokens
+        return torch.bmm(groups, weights)[chosen, places]
+
+    return batched if fixed else looped
+
+
+@case("per-item-loop", "one wider nn.Linear for heads", traced=False)
+def one_wider_layer(fixed):
+    heads, x = nn.ModuleList(nn.Linear(128, 16) for _ in range(8)).to(DEVICE), randn(256, 128)
+    wide = nn.Linear(128, 8 * 16).to(DEVICE)
+    wide.load_state_dict({name: torch.cat([getattr(head, name) for head in heads]) for name in ("weight", "bias")})
+    if fixed:
+        return training(wide.parameters(), lambda: wide(x).square().mean())
+    return training(heads.parameters(), lambda: torch.cat([head(x) for head in heads], 1).square().mean())
+
+
+@case("per-item-loop", "for an ensemble torch.baddbmm", traced=False)
+def ensemble_in_one_product(fixed):
+    weights, biases, x = randn(16, 64, 64), randn(16, 1, 64), randn(256, 64)
+    if fixed:
+        return lambda: torch.baddbmm(biases, x.expand(16, -1, -1), weights).tanh()
+    return lambda: torch.stack([(x @ weight + bias).tanh() for weight, bias in zip(weights, biases, strict=True)])
+
+
+@case("per-item-loop", "torch._foreach_norm(gradients)", traced=False)
+def all_norms(fixed):
+    gradients = [randn(64 + number, 64) for number in range(48)]
+    if fixed:
+        return lambda: torch.stack(torch._foreach_norm(gradients)).tolist()
+    return lambda: [gradient.norm().item() for gradient in gradients]
+
+
+@case("per-item-loop", "download the inputs once and loop on the CPU", traced=False)
+def returns_on_the_cpu(fixed):
+    rewards = randn(128, 8)
+
+    def step():
+        returns = rewards.to("cpu" if fixed else DEVICE, copy=True)
+        for time in reversed(range(len(returns) - 1)):
+            returns[time] += 0.99 * returns[time + 1]
+        return returns.to(DEVICE)
+
+    return step

@@ -55,7 +55,12 @@ def record(name, path):
 
 
 for name, (rule, words) in IN_SOURCE.items():
-    CASES[f"native_{name}"] = Case(partial(from_source, name), rule, words, traced=False, record=partial(record, name))
+    options = {"framework": "default", "traced": False, "record": partial(record, name)}
+    CASES[f"native_{name}"] = Case(partial(from_source, name), rule, words, **options)
+
+
+def native_case(rule, words, **options):
+    return case(rule, words, framework="default", traced=False, **options)
 
 
 def calling(library_name):
@@ -79,7 +84,7 @@ def created(call, function):
 ONE, ZERO = ctypes.byref(ctypes.c_float(1)), ctypes.byref(ctypes.c_float(0))
 
 
-@case("tf32-off", "cublasSetMathMode(handle, CUBLAS_TF32_TENSOR_OP_MATH)", traced=False)
+@native_case("tf32-off", "cublasSetMathMode(handle, CUBLAS_TF32_TENSOR_OP_MATH)")
 def cublas_tf32(fixed):
     side, tf32_math = 4096, 3
     (a, b, product), call = randn(3, side, side), calling("libcublas.so.13")
@@ -94,7 +99,7 @@ def cublas_tf32(fixed):
     return step
 
 
-@case("memory-format", "CUDNN_TENSOR_NHWC", tolerance=1e-2, traced=False)
+@native_case("memory-format", "CUDNN_TENSOR_NHWC", tolerance=1e-2)
 def cudnn_channels_last(fixed):
     x, weights = randn(64, 64, 112, 112).half(), randn(64, 64, 3, 3).half() / 24
     if fixed:
@@ -116,7 +121,7 @@ def cudnn_channels_last(fixed):
     return step
 
 
-@case("fft-length", "scipy.fft.next_fast_len(n, real=True)", tolerance=None, traced=False)
+@native_case("fft-length", "scipy.fft.next_fast_len(n, real=True)", tolerance=None)
 def cufft_fast_length(fixed):
     from scipy.fft import next_fast_len
 
@@ -146,7 +151,7 @@ def compiled_by_nvrtc(source, name):
     return kernel
 
 
-@case("compile-in-region", "pass changing values as arguments instead of compiling them in", traced=False)
+@native_case("compile-in-region", "pass changing values as arguments instead of compiling them in")
 def nvrtc_value_as_an_argument(fixed):
     source = 'extern "C" __global__ void shift(float* x, float by) { x[threadIdx.x] += BY; }'
     x, amounts, driver = randn(256), itertools.count(), calling("libcuda.so.1")

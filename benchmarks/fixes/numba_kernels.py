@@ -21,7 +21,7 @@ def relaxing(size=SIZE):
 
 
 def numba_case(rule, words):
-    return case(rule, words, traced=False)
+    return case(rule, words, framework="numba", traced=False)
 
 
 @numba_case("copy-in-loop", "Call cuda.to_device() once before the loop")
@@ -119,5 +119,20 @@ def numba_loop_in_the_kernel(fixed):
         for _ in range(1 if fixed else 100):
             relax(x, 100 if fixed else 1)
         return x[:8].copy_to_host()
+
+    return step
+
+
+@numba_case("copy-in-loop", "Call copy_to_host() only after the loop")
+def numba_downloaded_once(fixed):
+    cuda, relax, values = relaxing()
+    x = cuda.to_device(values)
+
+    def step():
+        for _ in range(PASSES):
+            relax(x, 1)
+            if not fixed:
+                x.copy_to_host(values)
+        return x.copy_to_host(values)[:8]
 
     return step

@@ -27,8 +27,8 @@ print(jax.jit(jax.value_and_grad(loss))(jnp.ones((256, 256)))[0])
 """
 
 
-def job_case(words):
-    return case("slow-start", words, traced=False, is_whole_job=True)
+def job_case(words, **options):
+    return case("slow-start", words, traced=False, is_whole_job=True, **options)
 
 
 def run_job(script, environment):
@@ -46,7 +46,7 @@ def lasting_inductor_cache(fixed):
     return step
 
 
-@job_case("Set JAX_COMPILATION_CACHE_DIR")
+@job_case("Set JAX_COMPILATION_CACHE_DIR", framework="jax")
 def jax_compilation_cache(fixed):
     lasting = tempfile.TemporaryDirectory()
     return lambda: run_job(JAX_JOB, {"JAX_COMPILATION_CACHE_DIR": lasting.name} if fixed else {})
@@ -60,7 +60,7 @@ def one_process_for_many_jobs(fixed):
     return lambda: run_job(f"{setup}; print(float({job}))", {})
 
 
-@job_case("store what start-up computes so that the next run can load it")
+@job_case("store what start-up computes so that the next run can load it", framework="default")
 def stored_table(fixed):
     folder = tempfile.TemporaryDirectory()
 

@@ -12,6 +12,7 @@ from torch.utils.checkpoint import checkpoint
 from torch.utils.data import DataLoader, Dataset
 
 from .case import DEVICE, ON_GPU, case, encoder, large, mlp
+from .compiled import Gated
 
 
 def stepped(fit, model, updates):
@@ -143,13 +144,6 @@ def trainer_graph(fixed):
     return trainer_step(**small(), **options)
 
 
-class Gated(nn.Module):
-    def forward(self, x):
-        for _ in range(3):
-            x = 0.5 * x * (1 + torch.tanh(0.8 * (x + 0.04 * x**3))) + x
-        return x
-
-
 @trainer_case("elementwise-chain", "torch_compile=True", compiles=True)
 def trainer_fusion(fixed):
     model = WithLoss(nn.Sequential(mlp(32, large(4096)), Gated()))
@@ -173,6 +167,22 @@ def trainer_pinned(fixed):
 @trainer_case("blocking-save", "save_steps")
 def trainer_rare_saves(fixed):
     return trainer_step(**small(), updates=20, save_steps=20 if fixed else 2)
+
+
+@trainer_case("host-work", "logging_steps")
+def trainer_rare_logs(fixed):
+    model = WithLoss(mlp(8, *[large(1024)] * 8))
+    return trainer_step(model, Samples(256, 8), 16, updates=10, logging_steps=10 if fixed else 1)
+
+
+@trainer_case("small-batch", "per_device_train_batch_size", tolerance=None, work=2)
+def trainer_doubled_batch(fixed):
+    return trainer_step(**small(batch=16 if fixed else 8))
+
+
+@trainer_case("mixed-precision-off", "=True in the TrainingArguments", tolerance=5e-2)
+def trainer_fp16(fixed):
+    return trainer_step(**wide(), fp16=fixed)
 
 
 def language_model(vocabulary):
@@ -258,6 +268,16 @@ def lightning_step(model, data, batch, updates=3, save_every=None, shows_loss=Fa
 @trainer_case("mixed-precision-off", '-mixed" to the Trainer', tolerance=5e-2)
 def lightning_bf16(fixed):
     return lightning_step(**wide(), precision="bf16-mixed" if fixed else None)
+
+
+@trainer_case("mixed-precision-off", '-mixed" to the Trainer', tolerance=5e-2)
+def lightning_fp16(fixed):
+    return lightning_step(**wide(), precision="16-mixed" if fixed else None)
+
+
+@trainer_case("small-batch", "the DataLoader's batch_size", tolerance=None, work=2)
+def lightning_doubled_batch(fixed):
+    return lightning_step(**small(batch=16 if fixed else 8))
 
 
 @trainer_case("micro-batches", "accumulate_grad_batches=1")

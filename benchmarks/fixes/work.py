@@ -1,27 +1,28 @@
 """Work on the GPU that need not be done, or not in that way."""
 
-import math
-
 import torch
 import torch.nn.functional as F
 from torch import nn
-from torch.nn.attention.bias import causal_lower_right
 from torch.utils.checkpoint import checkpoint
 
-from .case import DEVICE, case, encoder, large, mlp, randint, randn, training
+from .case import DEVICE, case, encoder, large, llama, mlp, randint, randn, training
 
 
-@case("needless-recomputation", "without torch.utils.checkpoint")
-def no_checkpointing(fixed):
+def checkpointing(is_checkpointed):
     model, x = encoder(256, 4), randn(8, 256, 256)
 
     def loss():
         y = x
-        for layer in model.layers:
-            y = layer(y) if fixed else checkpoint(layer, y, use_reentrant=False)
+        for number, layer in enumerate(model.layers):
+            y = checkpoint(layer, y, use_reentrant=False) if is_checkpointed(number) else layer(y)
         return F.mse_loss(y, x)
 
     return training(model.parameters(), loss)
+
+
+@case("needless-recomputation", "without torch.utils.checkpoint")
+def no_checkpointing(fixed):
+    return checkpointing(lambda _: not fixed)
 
 
 @case("ignored-labels", "F.cross_entropy(head(hidden[keep]).float(), labels[keep])", traced=False)
@@ -34,13 +35,6 @@ def labelled_logits(fixed):
         return F.cross_entropy(head(hidden[keep]).float(), labels[keep])
 
     return training(head.parameters(), loss)
-
-
-@case("padding", "only to its longest sequence", traced=False)
-def less_padding(fixed):
-    model, x = encoder(512, 2), randn(large(64), 512, 512)[:, : 128 if fixed else 512].contiguous()
-    padding = (torch.arange(x.shape[1], device=DEVICE) >= 128).expand(x.shape[:2])
-    return training(model.parameters(), lambda: F.mse_loss(model(x, src_key_padding_mask=padding)[:, :128], x[:, :128]))
 
 
 @case("dense-gradients", "sparse=True")
@@ -90,38 +84,6 @@ def geometric_adjacency(fixed):
     return training(layers.parameters(), lambda: layers[1](layers[0](x, graph).relu(), graph).square().mean())
 
 
-def attention(fixed, queries, **options):
-    q, k, v = (randn(4, 8, length, 64).bfloat16() for length in (queries, large(1024), large(1024)))
-    hidden = torch.ones(queries, k.size(-2), device=DEVICE).tril(k.size(-2) - queries) == 0
-    if fixed:
-        return lambda: F.scaled_dot_product_attention(q, k, v, **options)
-    return lambda: (q @ k.mT / math.sqrt(64)).masked_fill(hidden, -math.inf).softmax(-1) @ v
-
-
-@case("unfused-attention", "is_causal=q.size(-2) == k.size(-2)", tolerance=2e-2)
-def causal_attention(fixed):
-    return attention(fixed, large(1024), is_causal=True)
-
-
-@case("unfused-attention", "causal_lower_right(q.size(-2), k.size(-2))", tolerance=2e-2)
-def attention_after_cache(fixed):
-    return attention(fixed, large(512), attn_mask=causal_lower_right(large(512), large(1024)))
-
-
-@case("unfused-attention", "need_weights=False", tolerance=2e-2)
-def no_attention_weights(fixed):
-    layer, x = nn.MultiheadAttention(512, 8).to(DEVICE).bfloat16(), randn(large(2048), 8, 512).bfloat16()
-    return training(layer.parameters(), lambda: layer(x, x, x, need_weights=not fixed)[0].float().square().mean())
-
-
-@case("unfused-attention", "repeat_interleave()")
-def repeated_keys(fixed):
-    q, k, v = (randn(4, heads, large(2048), 64) for heads in (8, 2, 2))
-    if fixed:
-        return lambda: F.scaled_dot_product_attention(q, k.repeat_interleave(4, 1), v.repeat_interleave(4, 1))
-    return lambda: F.scaled_dot_product_attention(q, k, v, enable_gqa=True)
-
-
 def wide_network():
     model, x = mlp(*[large(4096)] * 5), randn(32, large(4096))
     return model, lambda: model(x).float().square().mean()
@@ -150,24 +112,6 @@ def stored_casts(fixed):
     return torch.no_grad()(torch.autocast(DEVICE, torch.bfloat16)(loss))
 
 
-@case("mixed-precision-off", "Call .float() on what goes into torch.fft", tolerance=2e-2)
-def autocast_with_fft(fixed):
-    model, x = mlp(*[large(2048)] * 4), randn(large(4096), large(2048))
-
-    @torch.autocast(DEVICE, torch.bfloat16, enabled=fixed)
-    def loss():
-        return torch.fft.rfft(model(x).float()).abs().mean()
-
-    return training(model.parameters(), loss)
-
-
-@case("float64-work", "convert it there with .float()")
-def single_precision(fixed):
-    x = torch.from_numpy(torch.rand(large(2**25), dtype=torch.float64).numpy()).to(DEVICE)
-    x = x.float() if fixed else x
-    return lambda: x.sin().exp().mean()
-
-
 @case("gradients-in-evaluation", "with torch.no_grad():", traced=False)
 def no_gradients(fixed):
     model, x = encoder(128, 4).eval(), randn(16, 64, 128)
@@ -193,3 +137,48 @@ def kept_factors(fixed):
     matrix, right = randn(side, side) / side + torch.eye(side, device=DEVICE), randn(side, 8)
     factors = torch.linalg.lu_factor(matrix)
     return lambda: torch.linalg.lu_solve(*factors, right) if fixed else torch.linalg.solve(matrix, right)
+
+
+@case("needless-recomputation", "checkpoint only every second block", traced=False)
+def every_second_block(fixed):
+    return checkpointing(lambda number: not fixed or number % 2 == 0)
+
+
+@case("needless-recomputation", "Remove gradient_checkpointing_enable()", traced=False)
+def no_checkpointing_in_transformers(fixed):
+    model, ids = llama(256, 4).train(), randint(2000, 8, 256)
+    if not fixed:
+        model.gradient_checkpointing_enable()
+    return training(model.parameters(), lambda: model(ids, labels=ids).loss)
+
+
+def table_step(table, optimizer):
+    """Each step looks up the same rows, so that SparseAdam moves them as Adam does."""
+    ids, first = randint(table.num_embeddings, 512, 8), table.weight.detach().clone()
+    update = training(None, lambda: table(ids).square().sum(), optimizer)
+    return lambda: (update(), table.weight[ids[0]] - first[ids[0]])[1]
+
+
+@case("dense-gradients", "Adam must become torch.optim.SparseAdam", traced=False)
+def sparse_adam(fixed):
+    table = nn.Embedding(large(4_000_000), 64, sparse=fixed, device=DEVICE)
+    return table_step(table, (torch.optim.SparseAdam if fixed else torch.optim.Adam)(table.parameters()))
+
+
+@case("dense-gradients", "nn.EmbeddingBag", traced=False)
+def sparse_bags(fixed):
+    table = nn.EmbeddingBag(large(8_000_000), 64, sparse=fixed, device=DEVICE)
+    return table_step(table, torch.optim.SGD(table.parameters(), 0.1))
+
+
+@case("gather-scatter", "with any weights as its second argument", traced=False)
+def geometric_weighted_adjacency(fixed):
+    from torch_geometric.nn import GCNConv
+    from torch_geometric.utils import to_torch_csr_tensor
+
+    (x, edge_index), layer = directed_graph(), GCNConv(128, 128, cached=True).to(DEVICE)
+    weights = randn(edge_index.size(1)).abs()
+    graph = (
+        [to_torch_csr_tensor(edge_index.flip(0), weights, size=(len(x), len(x)))] if fixed else [edge_index, weights]
+    )
+    return torch.no_grad()(lambda: layer(x, *graph))

@@ -67,6 +67,9 @@ call_collects_garbage:
 call_uses_files:
   about: 1 for the host's time in reading or writing files.
   unit: flag
+call_reads_files:
+  about: 1 where that time goes into reading them, and 0 into writing. Missing where the function's name does not tell.
+  unit: flag
 call_leads_to_upload:
   about: 1 for the host's own work that follows no download and ends in an upload.
   unit: flag

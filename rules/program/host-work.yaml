@@ -17,7 +17,8 @@ speedup: edit_speedup
 doubt: 0.4
 explains: [host-bound, library-call]
 says: >-
-  The host {% if call_collects_garbage %}collects garbage{% elif call_uses_files %}reads or writes files{% elif
+  The host {% if call_collects_garbage %}collects garbage{% elif call_reads_files %}reads files{% elif
+  call_reads_files == 0 %}writes files{% elif call_uses_files %}reads or writes files{% elif
   call_runs_environment %}steps the environment{% elif call_tokenizes %}prepares its inputs{% elif launched_by_cuda %}does other work{% else %}runs Python or a library's code{% endif
   %} for {{ work_ns | time }} of each step{% if call_leads_to_upload %}, before it uploads an input{% elif
   downloads %}, after waiting for the GPU's results{% endif %}, and gives the GPU nothing new meanwhile. The gain assumes that most of
@@ -28,9 +29,11 @@ fix:
     Do it with CuPy on the GPU, or only every 10 or 100 passes, or in a thread while the GPU works on the next one.
   pytorch: >-
     {% if call_collects_garbage %}Take gc.collect() out of the loop, and call gc.freeze() once before it.{%
-    elif call_uses_files %}Save less often{% if uses_trainer %} (save_steps){% elif uses_lightning %}
+    elif call_reads_files %}Read the files once before the loop, or in a DataLoader with workers.{%
+    elif call_reads_files == 0 %}Save less often{% if uses_trainer %} (save_steps){% elif uses_lightning %}
     (ModelCheckpoint(every_n_train_steps=...)){% endif %}, or copy the tensors with .to("cpu", copy=True) and write those in
-    a thread.{% elif call_runs_environment %}Step several environments at once in other processes
+    a thread.{% elif call_uses_files %}Read inputs once before the loop, or in a DataLoader with workers. Write results only
+    every 10 or 100 steps.{% elif call_runs_environment %}Step several environments at once in other processes
     (gymnasium.vector.AsyncVectorEnv), or use a vectorised simulator.{% elif call_tokenizes %}Tokenize or process the data once
     before the loop, or a whole batch at a time in the collate_fn of a DataLoader with workers.{% elif call_leads_to_upload
     %}Prepare the inputs once before the loop, or in a DataLoader with workers, or with
@@ -74,5 +77,11 @@ tests:
     facts: {launched_by_jax: 1, steps: 3, step_ns: 9000000, call_is_working: 1, call_host_ns: 3000000, call_runs_host_library: 1, edit_speedup: 1.3}
     expect: warning
     fix: Do it only every
+  - name: a line that loads its inputs
+    facts: {launched_by_pytorch: 1, steps: 3, step_ns: 9000000, call_is_working: 1, call_host_ns: 3000000, call_uses_files: 1, call_reads_files: 1, edit_speedup: 1.3}
+    expect: warning
+    says: reads files
+    fix: Read the files once
+  - {name: a line that saves, like: a line that loads its inputs, facts: {call_reads_files: 0}, expect: warning, says: writes files, fix: Save less often}
   - {name: hidden behind the GPU's work, like: a metric on the host after each step, calls: [{host_us: 5000, kernel: work, us: 40000}], expect: silent}
   - {name: no calls, expect: unknown}

@@ -77,7 +77,7 @@ fix:
     Run the loop's first three steps on a side stream, record the next under `with torch.cuda.graph(graph):`, and from
     then on copy_() each input into the recorded tensor and call graph.replay().{% if step_loading_ns > 0 %} Give the DataLoader drop_last=True, or
     run a shorter batch without the graph.{% endif %}{% if step_optimizer_ns %} Give Adam capturable=True, and make a learning
-    rate that changes a tensor.{% endif %}{% if step_waits >= 0.5 %} Keep uploads, .item() and printing outside it.{% endif %}{%
+    rate that changes a tensor on the GPU, which you change in place, as the schedulers do.{% endif %}{% if step_waits >= 0.5 %} Keep uploads, .item() and printing outside it.{% endif %}{%
     if step_validations >= 0.5 %} Give torch.distributions validate_args=False.{% endif %} Python's values and branches, and
     NumPy's random numbers, stay as they were recorded.{% endif %}
   jax: Put the whole step under jax.jit, and write its loops as jax.lax.scan.

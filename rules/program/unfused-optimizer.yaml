@@ -23,8 +23,8 @@ says: >-
   writes all parameters anew.{% endif %}
 fix:
   pytorch: >-
-    {% if call_can_fuse == 0 %}Compile the optimizer: optimizer.step = torch.compile(optimizer.step). Make a learning rate
-    that changes a tensor, or each new value compiles again.{% elif uses_trainer %}Pass optim="adamw_torch_fused".{% else %}Pass
+    {% if call_can_fuse == 0 %}Compile the optimizer: optimizer.step = torch.compile(optimizer.step), after any scheduler is made,
+    or that raises an error. Make a learning rate that changes a tensor, or each new value compiles again.{% elif uses_trainer %}Pass optim="adamw_torch_fused".{% else %}Pass
     fused=True to torch.optim's Adam, AdamW or SGD, as in torch.optim.AdamW(params, fused=True), once the parameters are on
     the GPU, and drop any foreach=True.{% endif %}
 try: [fused-optimizer]

@@ -14,6 +14,7 @@ from advisor.model.watch import BACKWARD, COMPILATION, GARBAGE_COLLECTION, LOADE
 
 # Of a step. Lines with less are the small change of any Python loop.
 _LEAST_SHARE = 0.04
+_FILE_ROLES = {"saving", "reading"}
 _NEVER_LAUNCHING = {"on_host", "saving", "environment", "tokenizing"}
 
 
@@ -36,7 +37,9 @@ def _activity(activity: HostActivity, own: list[HostSample], scale: float, kind:
         roles = roles_named(heaviest.function or "")
         call.function = heaviest.function
         call.facts["call_collects_garbage"] = heaviest.function == GARBAGE_COLLECTION
-        call.facts["call_uses_files"] = heaviest.state == "file" or "saving" in roles
+        call.facts["call_uses_files"] = heaviest.state == "file" or bool(roles & _FILE_ROLES)
+        if roles & _FILE_ROLES:
+            call.facts["call_reads_files"] = "reading" in roles
         call.facts["call_runs_environment"] = "environment" in roles
         call.facts["call_tokenizes"] = "tokenizing" in roles
         call.facts["call_runs_host_library"] = "on_host" in roles

@@ -72,6 +72,7 @@ roles:
   checks_result: 'linalg_(inv|cholesky|solve|lu_factor)|inverse'
   fused_attention: scaled_dot_product_attention
   builds_plan: '(_scaled_dot_product)?_cudnn_attention(_forward|_backward)?'
+  cudnn_convolution: 'cudnn_convolution(_transpose|_relu|_add_relu)?|convolution_backward'
   compiled: 'triton_(poi|red|per|tem|for)_\w+'
   validates: _is_all_true
   finds_nan: 'isnan|_is_any_true'

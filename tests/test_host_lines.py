@@ -71,6 +71,14 @@ def test_a_wait_for_the_programs_own_processes_is_loading_which_no_larger_batch_
     assert "small-batch" not in [finding.cause for finding in others]
 
 
+def test_the_programs_own_processes_count_as_a_loaders_workers(run, rulebook):
+    sampled_ns = sum(sample.time_ns for sample in run.watch.samples if sample.kind == "train")
+    waiting = {"function": "multiprocessing.Queue.get", "state": "lock", "time_ns": sampled_ns}
+    run.watch.samples.append(HostSample(kind="train", site=run.watch.kinds[0].site, **waiting))
+    run.watch.worker_cores, run.watch.worker_processes, run.watch.loaders = 2.5, 3, []
+    assert "3 workers keep 2.5 of 16 cores busy" in explain([run], rulebook).program.findings[0].says
+
+
 @pytest.mark.parametrize(
     ("function", "state", "fix"),
     [

@@ -112,6 +112,7 @@ class Watch(Stored):
     sample_ns: PositiveFloat = Field(default=10e6, description="The mean wait between two samples of the steps.")
     process_cores: NonNegativeFloat | None = Field(default=None, description="The cores that the process kept busy.")
     worker_cores: NonNegativeFloat | None = Field(default=None, description="The same for its child processes.")
+    worker_processes: Count | None = Field(default=None, description="The most child processes that lived at once.")
     loaders: list[Loader] = []
     optimizers: list[Optimizer] = []
 

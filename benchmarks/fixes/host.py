@@ -298,7 +298,7 @@ def few_sizes_to_search(fixed):
     return step
 
 
-@case("recompilation", "Pad the inputs to a few sizes", tolerance=None)
+@case("convolution-plans", "F.pad(x, (0, -width % 128, 0, -height % 128))", tolerance=None)
 def few_sizes_to_plan(fixed):
     from torchvision.models import resnet18
 

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch.utils.data import DataLoader, Dataset, IterableDataset, TensorDataset, get_worker_info
 
-from .case import DEVICE, ON_GPU, case, compute_for, large, mlp, randn, training
+from .case import DEVICE, ON_GPU, case, compute_for, encoder, large, mlp, randn, training
 
 WIDTH, BATCH = 256, 16
 
@@ -123,31 +123,6 @@ def drafted_photos(fixed):
     return epoch(lambda: (batch.to(DEVICE) / 255 if fixed else batch for batch in loader), 3 * Photos.SIDE**2)
 
 
-class Digits(Dataset):
-    """Each sample takes a few operations on a tiny tensor, as torchvision's transforms of a small image do."""
-
-    def __init__(self):
-        self.images = torch.randint(256, (8 * 64, 1, 28, 28), dtype=torch.uint8)
-
-    def __len__(self):
-        return len(self.images)
-
-    def __getitem__(self, index):
-        image = torch.nn.functional.interpolate(self.images[index][None].float(), 32, mode="bilinear", antialias=True)
-        return image.div(255).sub(0.5).flatten()
-
-
-@loader_case("torch.set_num_threads(1)")
-def one_thread(fixed):
-    one_pass = epoch(DataLoader(Digits(), 64).__iter__, 32 * 32)
-
-    def step():
-        torch.set_num_threads(1 if fixed else multiprocessing.cpu_count())
-        return one_pass()
-
-    return step
-
-
 def fill(queue, seed):
     random = np.random.default_rng(seed)
     while True:
@@ -156,10 +131,10 @@ def fill(queue, seed):
 
 
 def filled_queue(processes):
-    queue = multiprocessing.Queue(2)
+    queue = multiprocessing.Queue(4 * processes)
     for seed in range(processes):
         multiprocessing.Process(target=fill, args=(queue, seed), daemon=True).start()
-    return lambda: (torch.from_numpy(queue.get()) for _ in range(64))
+    return lambda: (torch.from_numpy(queue.get()) for _ in range(128))
 
 
 @loader_case("two or three times as many of the processes that fill this queue", tolerance=None)
@@ -173,8 +148,19 @@ def prepared_in_place_of_a_queue(fixed):
     return epoch(list(batches()).__iter__ if fixed else batches)
 
 
+@case("small-batch", "the number of processes that load it", tolerance=None, traced=False)
+def doubled_batch_and_workers(fixed):
+    size, workers, model = 2 * BATCH if fixed else BATCH, 4 if fixed else 2, encoder(WIDTH, 2)
+    loader = DataLoader(Decoded(128, cost_s=0.0004), size, num_workers=workers, persistent_workers=True)
+    update = training(model.parameters(), lambda x: model(x[:, None].to(DEVICE)).square().mean())
+    return lambda: [update(batch) for batch in loader][-1]
+
+
 @case("pageable-copies", "Pass pin_memory=True to the DataLoader", traced=False)
 def pinned_loader(fixed):
-    width = large(2**18)
+    """The GPU needs about as long for a batch as its upload takes."""
+    width, model = large(2**17), mlp(*[large(1024)] * 9)
     options = {"num_workers": 4, "persistent_workers": True, "pin_memory": fixed and ON_GPU}
-    return epoch(DataLoader([torch.rand(width)] * 24 * BATCH, BATCH, **options).__iter__, width)
+    loader = DataLoader([torch.rand(width)] * 32 * BATCH, BATCH, **options)
+    update = training(model.parameters(), lambda x: model(x.view(-1, large(1024))).square().mean())
+    return lambda: [update(batch.to(DEVICE, non_blocking=fixed)) for batch in loader][-1]

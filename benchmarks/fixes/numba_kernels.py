@@ -9,6 +9,7 @@ SIZE, THREADS, PASSES = 2**22, 256, 10
 
 def relaxing(size=SIZE):
     """Numba's cuda module, a launch that updates an array in place, and values for it."""
+    np.row_stack = np.vstack  # some numba-cuda releases need this alias, which NumPy 2.5 lacks
     from numba import cuda
 
     @cuda.jit

@@ -39,11 +39,11 @@ def main(folder=RECORDINGS):
     errors = []
     for name, case in CASES.items():
         if not Path(folder, f"{name}.json").exists():
-            print(f"{name:32}not measured")
+            print(f"{name:38}not measured")
             continue
         result = result_of(name, Path(folder))
         said = f"predicted {result.predicted}x" if result.predicted else "no gain predicted" if case.traced else ""
-        print(f"{name:32}{case.rule:24}{result.speedup:6.2f}x  {said}{'' if result.keeps_results else '  DIFFERS'}")
+        print(f"{name:38}{case.rule:24}{result.speedup:6.2f}x  {said}{'' if result.keeps_results else '  DIFFERS'}")
         if result.predicted:
             errors.append(abs(saved(result.predicted) - saved(result.speedup)))
     print(f"mean error of {len(errors)} predictions: {statistics.mean(errors):.1f} points")

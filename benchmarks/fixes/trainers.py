@@ -77,13 +77,17 @@ class WithLoss(nn.Module):
         return {"loss": (y.float() - y.detach().roll(1, -1)).square().mean()}
 
 
-def trainer_step(model, data, batch, updates=3, collator=None, loss=None, **options):
+def trainer_step(model, data, batch, updates=3, collator=None, loss=None, report=None, **options):
     from transformers import Trainer, TrainerCallback, TrainingArguments
 
     def fit(after_update):
         class Stepping(TrainerCallback):
             def on_step_end(self, *_, **__):
                 after_update()
+
+            def on_log(self, *_, **__):
+                if report:
+                    report()
 
         class OwnLoss(Trainer):
             def compute_loss(self, model, inputs, **_):
@@ -171,8 +175,9 @@ def trainer_rare_saves(fixed):
 
 @trainer_case("host-work", "logging_steps")
 def trainer_rare_logs(fixed):
-    model = WithLoss(mlp(8, *[large(1024)] * 8))
-    return trainer_step(model, Samples(256, 8), 16, updates=10, logging_steps=10 if fixed else 1)
+    options = small(updates=10, logging_steps=10 if fixed else 1)
+    weights = list(options["model"].parameters())
+    return trainer_step(**options, report=lambda: [weight.detach().cpu().histc() for weight in weights])
 
 
 @trainer_case("small-batch", "per_device_train_batch_size", tolerance=None, work=2)

@@ -29,6 +29,9 @@ call_is_compiled:
 call_is_sdpa:
   about: 1 inside scaled_dot_product_attention.
   unit: flag
+call_plans_convolution:
+  about: 1 for the host's long time before a convolution inside a pass, where sizes change from step to step.
+  unit: flag
 call_builds_plan:
   about: 1 for cuDNN's attention, which builds a plan on the host for each new shape.
   unit: flag

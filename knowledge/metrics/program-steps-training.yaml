@@ -173,6 +173,10 @@ step_supply_ns:
   about: The time that a loader's workers need for one step's batches, from the cores that they keep busy.
   unit: ns
   formula: only(step_ns * min(1, loader_cores / loader_workers), loader_workers > 0)
+step_needs_more_workers:
+  about: 1 if the loader's workers keep up now but could not with a step twice as quick, and twice as many would find cores.
+  unit: flag
+  formula: step_supply_ns > step_ns / 2 and not step_waits_for_workers and 2 * loader_cores <= host_cores - 2
 step_padding:
   about: The share of the positions that its padding mask hides.
   unit: share
@@ -189,7 +193,7 @@ kind_feeds_training:
   about: 1 if it runs between the updates of a larger step, as a rollout does.
   unit: flag
 loader_workers:
-  about: The worker processes of its DataLoader.
+  about: The worker processes of its DataLoader, or the program's own that fill its queue.
 loader_is_users_own:
   about: 1 if the batches come through a queue from the program's own processes, and not from a DataLoader.
   unit: flag
@@ -198,8 +202,6 @@ loader_keeps_workers:
   unit: flag
 loader_cores:
   about: The cores that they keep busy.
-process_cores:
-  about: The cores that the program's own process keeps busy.
 host_cores:
   about: The cores that the program may use.
 uses_trainer:

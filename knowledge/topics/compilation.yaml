@@ -34,7 +34,8 @@ recompilation:
     Compiled code is valid only while its guards hold: on shapes, dtypes, and the Python values that it read. When one
     fails, torch.compile recompiles, which takes seconds. After a size has changed once, it tries a dynamic shape for that
     dimension. After 8 versions of a function (recompile_limit, formerly cache_size_limit) it falls back to eager.
-    TORCH_LOGS=recompiles names the guard that failed.
+    TORCH_LOGS=recompiles names the guard that failed. Without any compiler, cuDNN also builds a plan for each convolution of
+    a new size, which takes the CPU about 2 ms, so images of ever new sizes can leave the GPU mostly idle.
   reading: >-
     For a varying batch size or sequence length, pass dynamic=True or call torch._dynamo.mark_dynamic, or pad to a few
     bucket sizes. Drop the last, smaller batch. Pass a changing number, such as the learning rate, as a tensor. CUDA graphs

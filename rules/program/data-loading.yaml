@@ -3,7 +3,7 @@ summary: The training loop prepares each batch itself, or waits for too few work
 scope: program
 cause: data-loading
 # Where the cores are unknown, a machine is taken to have room for 8 workers, or for three times those that it runs.
-thresholds: {least_share: 0.05, usual_workers: 8, usual_growth: 3, most_workers: 16, margin: 1.5, least_batches: 8, threaded_cores: 4}
+thresholds: {least_share: 0.05, usual_workers: 8, usual_growth: 3, most_workers: 16, margin: 1.5, least_batches: 8}
 edit:
   calls: call_is_loading
   sums:
@@ -43,7 +43,7 @@ fix:
   pytorch: >-
     {% if loader_is_users_own %}{% if cores_are_full %}More processes would find no free core, so make each sample
     cheaper, or prepare it once before the loop.{% else %}Start two or three times as many of the processes that fill this queue,
-    each with a seed of its own.{% endif %}{%
+    each with a seed of its own, and give the queue room for a few batches of each.{% endif %}{%
     elif data_is_on_gpu %}The data set lies on the GPU, where workers cannot reach it. Drop the DataLoader, and take each batch
     with one index: for rows in torch.randperm(len(x), device="cuda").split(batch_size): x[rows].{%
     elif loader_batches < least_batches %}A pass of this loader has too few batches for workers to get ahead. Load its
@@ -59,8 +59,7 @@ fix:
     core is free, decode less, and augment on the GPU.{% endif %}{% else %}{{ 'Load' if loader_has_workers == 0 else 'If the loop loads the batch itself, load' }}
     in other processes: DataLoader(dataset, num_workers={{ workers | plain }}, pin_memory=True, persistent_workers=True). The
     data set must return CPU tensors, and an IterableDataset must split itself by get_worker_info(), or each worker repeats
-    it.{% if process_cores > threaded_cores %} Also try torch.set_num_threads(1): the process keeps {{ process_cores | plain }} cores
-    busy, and small CPU operations can lose more to their threads than they gain.{% endif %}{% endif %}
+    it.{% endif %}
   jax: Prepare batches in worker processes, and call jax.device_put() on the next batch before this step's result is needed.
 try: [loader-workers]
 learn: [data-loading, loader-workers]
@@ -114,7 +113,6 @@ tests:
     facts: {loader_cores: 0.6, loader_batches: 50, loader_keeps_workers: 0}
     expect: warning
     fix: more of them would not help
-  - {name: threads that spin, like: no workers, facts: {process_cores: 11}, expect: warning, fix: torch.set_num_threads(1)}
   - {name: quick, like: no workers, calls: [{range: enumerate(DataLoader), host_us: 100}, {kernel: work, us: 30000}], expect: silent}
   - {name: in a summary, like: no workers, summary: true, expect: note, says: against 90 ms}
   - {name: no calls, facts: {launched_by_pytorch: 1}, expect: unknown}

@@ -4,7 +4,7 @@ scope: program
 cause: recompilation
 thresholds: {least_share: 0.03}
 edit:
-  calls: call_is_compiling and steps > 0
+  calls: call_is_compiling and steps > 0 and not first(call_plans_convolution, 0)
   sums: {compiling_ns: call_host_ns}
   host: '0'
   blame: call_host_ns

@@ -6,7 +6,7 @@ cause: recompilation
 thresholds: {kept: 0.03}
 edit:
   # Preparing the candidates shows as long work of the host's.
-  calls: steps > 0 and step_searches >= 0.5 and (call_is_working or (call_is_convolution and call_waits > 0))
+  calls: steps > 0 and step_searches >= 0.5 and (call_is_working or call_plans_convolution or (call_is_convolution and call_waits > 0))
   becomes: {count: 'first(1 / call_launches, kept)'}
   unblocks: '1'
   blame: call_ns

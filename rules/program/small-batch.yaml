@@ -5,11 +5,13 @@ cause: small-batch
 changes_numbers: true
 thresholds: {least_speedup: 1.3}
 edit:
-  # Loading and the host's own work grow with the batch, as far as a recording shows.
-  calls: has_timeline and step_has_batch and not (call_is_loading or call_is_working or call_is_compiling)
+  # Loading and the host's own work grow with the batch, as far as a recording shows. More workers take over the first.
+  calls: >-
+    has_timeline and step_has_batch and
+    not ((call_is_loading and not first(step_needs_more_workers, 0)) or call_is_working or call_is_compiling)
   becomes:
     batch: first(only(1, call_is_optimizer or first(call_on_parameters, 0)), batch_factor)
-    count: 1 / batch_factor
+    count: max(1 / batch_factor, first(only(loader_cores / (host_cores - 2), call_is_loading), 0))
   blame: first(call_opens_step, 0) + first(call_upload_bytes, 0)
 when: >-
   has_timeline and step_has_batch and (step_trains or launched_by_jax) and not (step_accumulates or step_decodes) and
@@ -24,8 +26,9 @@ says: >-
 fix:
   pytorch: >-
     Double {% if uses_trainer %}per_device_train_batch_size{% elif step_has_rollout and not uses_lightning %}the batch: the samples in each
-    update, and in reinforcement learning the environments{% elif uses_lightning or loader_has_workers >= 0 %}the DataLoader's
-    batch_size{% else %}the batch{% endif %}. An epoch then has half as many updates, so retune the learning rate, and compare
+    update, and in reinforcement learning the environments{% elif uses_lightning or (loader_has_workers >= 0 and not loader_is_users_own) %}the DataLoader's
+    batch_size{% else %}the batch{% endif %}{% if step_needs_more_workers %}, and with it the number of processes that load it, since
+    they only just keep up{% endif %}. An epoch then has half as many updates, so retune the learning rate, and compare
     the loss after the same number of samples.{% if not (uses_trainer or uses_lightning or step_has_rollout or loader_has_workers >= 0)
     %} If each step already takes all of the data, skip this.{% endif %}
   jax: >-
@@ -45,11 +48,20 @@ tests:
     fix: retune the learning rate
     speedup: [1.9, 2]
   - {name: under the Trainer, like: a small network, facts: {uses_trainer: 1}, expect: warning, fix: per_device_train_batch_size}
+  - {name: a queue of the user's own, like: a small network, facts: {loader_has_workers: 1, loader_is_users_own: 1}, expect: warning, fix: Double the batch}
   - {name: a busy GPU, like: a small network, also: [{kernel: work, us: 9000, phase: backward}], expect: silent}
   - name: the loader's workers set the pace
     like: a small network
     also: [{range: 'enumerate(DataLoader)#_MultiProcessingDataLoaderIter', host_us: 1000}]
     expect: silent
+  - name: workers that only just keep up, beside free cores
+    like: a small network
+    facts: {loader_has_workers: 1, loader_workers: 3, loader_cores: 2.5, host_cores: 16}
+    also: [{range: 'enumerate(DataLoader)#_MultiProcessingDataLoaderIter', host_us: 100}]
+    expect: warning
+    fix: the number of processes that load it
+    speedup: [1.9, 2]
+  - {name: and with none, like: 'workers that only just keep up, beside free cores', facts: {host_cores: 4}, expect: silent}
   - name: a whole graph has no batch
     like: a small network
     also: [{kernel: indexFuncLargeIndex, times: 2, operator: 'aten::index_add_'}]

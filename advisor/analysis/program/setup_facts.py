@@ -3,14 +3,11 @@
 from advisor.analysis.program.calls.roles import roles_named
 from advisor.analysis.program.events import Events
 from advisor.analysis.program.host_lines import awaits_own_workers
-from advisor.analysis.program.steps.contents import MATRIX_FAMILIES
 from advisor.analysis.program.steps.kinds import Kinds
-from advisor.analysis.program.steps.step import Step, StepKind
+from advisor.analysis.program.steps.shapes import shapes_vary
+from advisor.analysis.program.steps.step import StepKind
 from advisor.model.run import Run
 from advisor.model.watch import Loader, Watch, WatchedKind
-
-# An epoch's last batch is smaller, so two sets of shapes are no variation yet.
-_STEPS_COMPARED, _SETS_OF_SHAPES = 6, 3
 
 
 def trainer_facts(run: Run) -> dict[str, float]:
@@ -29,26 +26,6 @@ def _rolls_out(kind: StepKind) -> bool:
 
 def _decodes(kind: StepKind) -> bool:
     return any(member.name.startswith("decode") for member in kind.family())
-
-
-def _multiplications(events: Events, step: Step) -> frozenset[int]:
-    """Their operators with the shapes, or else their kernels with the grids."""
-    found = set()
-    for event in step.events:
-        name = events.names[events.operation[event]]
-        if name and name.family in MATRIX_FAMILIES:
-            has_operator = events.has_shapes and events.span(event) >= 0
-            found.add(events.timeline.spans.scope[events.span(event)] if has_operator else -1 - events.operation[event])
-    return frozenset(found)
-
-
-def _shapes_vary(events: Events, kind: StepKind) -> bool:
-    # Our collector traces one or two steps, but knows the tokens of all.
-    if kind.watched and len(set(kind.watched.units)) >= _SETS_OF_SHAPES:
-        return True
-    steps = kind.steps[-_STEPS_COMPARED:]
-    different = {_multiplications(events, step) for step in steps}
-    return len(steps) > 1 and len(different) >= min(_SETS_OF_SHAPES, len(steps))
 
 
 def _batches_in_a_pass(loader: Loader, watch: Watch) -> float | None:
@@ -81,10 +58,10 @@ def _loader_facts(kind: StepKind, watch: Watch, run: Run) -> dict[str, float]:
             facts["loader_batches"] = batches
     elif any(sample.kind in names and awaits_own_workers(sample, watch) for sample in watch.samples):
         facts |= {"loader_has_workers": True, "loader_is_users_own": True}
+        if watch.worker_processes:
+            facts["loader_workers"] = watch.worker_processes
     if watch.worker_cores is not None:
         facts["loader_cores"] = watch.worker_cores
-    if watch.process_cores is not None:
-        facts["process_cores"] = watch.process_cores
     return facts
 
 
@@ -112,7 +89,7 @@ def setup_facts(kind: StepKind, kinds: Kinds, run: Run, events: Events | None) -
     facts["run_accumulates"] = any(own.name.startswith("micro-batch") for own in kinds.every)
     facts["run_trains"] = any(own.trains for own in kinds.outer)
     if events is not None:
-        facts["step_shapes_vary"] = any(_shapes_vary(events, member) for member in kind.family())
+        facts["step_shapes_vary"] = any(shapes_vary(events, member) for member in kind.family())
     if run.watch:
         facts["run_is_whole"] = run.watch.is_whole
         facts |= _loader_facts(kind, run.watch, run)

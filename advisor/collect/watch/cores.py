@@ -18,6 +18,7 @@ class Cores:
         self._wall_s = self._own_s = self._children_s = 0.0
         self._last: tuple[float, float] | None = None
         self._of_child: dict[int, float] = {}
+        self.most_children = 0
 
     def start(self) -> None:
         self._last = None
@@ -46,7 +47,9 @@ class Cores:
     def _read_children(self) -> float:
         """Their time since the last reading. `active_children` would reap them, which is the program's to do."""
         spent_s = 0.0
-        for child in list(getattr(sys.modules.get("multiprocessing.process"), "_children", ())):
+        children = list(getattr(sys.modules.get("multiprocessing.process"), "_children", ()))
+        self.most_children = max(self.most_children, len(children))
+        for child in children:
             with suppress(OSError, ValueError):  # it has ended
                 fields = Path(f"/proc/{child.pid}/stat").read_text().rpartition(") ")[2].split()
                 total_s = (int(fields[_USER_TICKS]) + int(fields[_SYSTEM_TICKS])) / os.sysconf("SC_CLK_TCK")

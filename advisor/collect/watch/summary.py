@@ -94,6 +94,7 @@ def summary_of(watcher: Watcher, is_whole: bool) -> Watched:
     process_cores, worker_cores = watcher.cores.busy()
     fields = {"startup_ns": _startup_ns(kinds, tracker.running_ns), "is_whole": is_whole, "sample_ns": TIMED_WAIT_NS}
     fields |= {"process_cores": process_cores, "worker_cores": worker_cores}  # type: ignore[dict-item]
+    fields["worker_processes"] = watcher.cores.most_children
     loaders = [{**loader, "kind": name_of(loop)} for loop, loader in list(watcher.hooks.loaders.values())]
     optimizers = list(watcher.hooks.optimizers.values())
     by_number = {kind.loop.number: _kind_fields(kind, kinds) for kind in kinds}

@@ -13,6 +13,9 @@ from advisor.model.step_report import Family, HostActivity, Phase
 from advisor.model.stored import CallSite
 from advisor.model.timeline import GPU_KINDS, Operation, Scope
 
+# The `function` of the host's time in cuDNN, before a convolution of a new size.
+CONVOLUTION_PLANS = "cuDNN's planning"
+
 
 @dataclass
 class Member:

@@ -2,7 +2,7 @@
 
 import math
 
-from advisor.analysis.program.calls.call import Call
+from advisor.analysis.program.calls.call import CONVOLUTION_PLANS, Call
 from advisor.analysis.program.calls.roles import roles_of
 from advisor.knowledge.catalogue import knowledge
 
@@ -127,6 +127,7 @@ def _role_facts(call: Call) -> dict[str, float]:
         "call_is_compiled": "compiled" in roles,
         "call_is_sdpa": "fused_attention" in roles,
         "call_builds_plan": "builds_plan" in roles,
+        "call_plans_convolution": call.function == CONVOLUTION_PLANS,
         "call_is_multihead": "MultiheadAttention" in call.module[-1:],
         "call_in_module": bool(call.module),
         "call_selects": bool(roles & {"select", "gather", "scatter"}),

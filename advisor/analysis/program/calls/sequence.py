@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from advisor.analysis.program.calls.call import Call
+from advisor.analysis.program.calls.call import CONVOLUTION_PLANS, Call
 from advisor.analysis.program.calls.host_calls import HostCall
 from advisor.analysis.program.calls.roles import roles_of
 from advisor.analysis.program.events import Events
@@ -43,8 +43,9 @@ def _exposed(events: Events, indices: Sequence[int], queue_gap_ns: float) -> dic
 
 
 class SequenceBuilder:
-    def __init__(self, events: Events, call_of: Mapping[int, Call], constants: Facts) -> None:
+    def __init__(self, events: Events, call_of: Mapping[int, Call], constants: Facts, shapes_vary: bool) -> None:
         self._events = events
+        self._shapes_vary = shapes_vary
         self._call_of = call_of
         self._host_work_ns = constants("host_work_ns") or 0
         self._framework_work_ns = constants("framework_work_ns") or 0
@@ -57,16 +58,26 @@ class SequenceBuilder:
         self._would_show_loader = events.run.watch is not None or (
             has_operators and events.run.origin.tool != "advisor"
         )
-        self._activities: dict[tuple[HostActivity, CallSite | None], Call] = {}
+        self._activities: dict[tuple[HostActivity, CallSite | None, str | None], Call] = {}
 
-    def activity(self, activity: HostActivity, site: CallSite | None, time_ns: float) -> Entry:
-        if (activity, site) not in self._activities:
-            self._activities[activity, site] = Call(site=site, activity=activity)
-        call = self._activities[activity, site]
+    def activity(
+        self, activity: HostActivity, site: CallSite | None, time_ns: float, function: str | None = None
+    ) -> Entry:
+        if (activity, site, function) not in self._activities:
+            self._activities[activity, site, function] = Call(site=site, activity=activity, function=function)
+        call = self._activities[activity, site, function]
         call.count += 1
         return Entry(call, time_ns)
 
-    def _before(self, host_call: HostCall, gaps: list[Interval], without: Intervals) -> tuple[list[Entry], float]:
+    def _may_plan_convolution(self, call: Call, earlier: Entry | None) -> bool:
+        """Only inside a pass. After a wait, a copy or the optimizer, a long gap may be the program's own work."""
+        if not self._shapes_vary or "cudnn_convolution" not in roles_of(call) or earlier is None:
+            return False
+        return not earlier.blocks and earlier.call.phase == call.phase and earlier.call.family != "transfer"
+
+    def _before(
+        self, host_call: HostCall, earlier: Entry | None, gaps: list[Interval], without: Intervals
+    ) -> tuple[list[Entry], float]:
         """What the host did before a call besides preparing it, and the time that is left for preparing it."""
         call = self._call_of[host_call.event]
         remaining: float = sum(max(0, end - start) - without.between(start, end) for start, end in gaps)
@@ -79,6 +90,9 @@ class SequenceBuilder:
         in_framework = call.phase in ("backward", "optimizer")
         if own_work > self._framework_work_ns and "builds_plan" in roles_of(call):
             entries.append(self.activity("compiling", call.site, own_work))
+            remaining -= own_work
+        elif own_work > self._host_work_ns and self._may_plan_convolution(call, earlier):
+            entries.append(self.activity("compiling", call.site, own_work, CONVOLUTION_PLANS))
             remaining -= own_work
         elif own_work > (self._framework_work_ns if in_framework else self._host_work_ns):
             operation = self._events.operation_of(host_call.event)
@@ -98,7 +112,8 @@ class SequenceBuilder:
         gpu_done = 0
         for host_call in host_calls:
             event = host_call.event
-            before, preparing = self._before(host_call, [(since, host_call.start), *trailing], without)
+            earlier = next((entry for entry in reversed(entries) if not entry.call.activity), None)
+            before, preparing = self._before(host_call, earlier, [(since, host_call.start), *trailing], without)
             entries += before
             kind, call = events.operation_of(event).kind, self._call_of[event]
             in_call = max(0, host_call.end - max(host_call.start, since))

@@ -13,6 +13,7 @@ from advisor.analysis.program.calls.host_calls import HostCall, host_calls
 from advisor.analysis.program.calls.sample import Stratum, strata_of
 from advisor.analysis.program.calls.sequence import Entry, SequenceBuilder
 from advisor.analysis.program.events import Events
+from advisor.analysis.program.steps.shapes import shapes_vary
 from advisor.analysis.program.steps.step import Step, StepKind
 from advisor.analysis.values import Facts
 from advisor.intervals import Intervals
@@ -85,7 +86,7 @@ class _StratumReader:
         self._host_slowdown = host_slowdown
         self._grouper = Grouper(events)
         self._call_of: dict[int, Call] = {}
-        self._builder = SequenceBuilder(events, self._call_of, constants)
+        self._builder = SequenceBuilder(events, self._call_of, constants, shapes_vary(events, kind))
         self._sums: _Sums = defaultdict(lambda: defaultdict(float))
 
     def _host_calls(self, steps: list[Step]) -> list[HostCall]:

@@ -85,6 +85,12 @@ def test_timing_ends_once_it_has_lasted(scripts):
     assert 1 <= timed.steps <= 11
 
 
+def test_thousands_of_steps_of_microseconds_are_timed(scripts):
+    timed = then_loop(scripts, "", window=Window(3, 4, 5000))
+    assert isinstance(timed, TimedSteps), timed
+    assert timed.steps == 5000
+
+
 def test_a_script_that_ends_early_names_its_loop(scripts):
     outcome = scripts.steps("import time\nfor _ in range(5):\n    time.sleep(0.01)\n")
     assert (outcome.steps, outcome.loop.lines) == (5, range(2, 3))

@@ -81,6 +81,7 @@ class StepTrial:
     def on_step(self, loop: Loop, _start: int | None, _end: int) -> None:
         if self._loop is None and self._is_the_step(loop):
             self._loop = loop
+            loop.signs.add("gpu")  # or the watch would let go of quick steps, as of a loop that prepares data
         if loop is not self._loop or gpu.is_only_recorded():
             return
         self._passes += 1

@@ -15,6 +15,8 @@ from benchmarks.fixes.wordings import RULES, fixes_of, without_a_case
 
 # These ask for no edit, or need an AMD card.
 NOT_TO_RUN = ("Batch norm then takes", "If each step already takes all", "Some versions for ROCm")
+# Measured on a public program, which docs/accuracy.md names.
+RUN_ELSEWHERE = ("Start the program with OMP_NUM_THREADS=1",)
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -32,7 +34,8 @@ def test_a_case_with_no_trace_runs_words_that_its_rule_prints(name):
 
 
 def test_every_branch_of_every_fix_has_a_case():
-    assert [wording for wording in without_a_case(CASES.values()) if not wording.text.startswith(NOT_TO_RUN)] == []
+    exempt = NOT_TO_RUN + RUN_ELSEWHERE
+    assert [wording for wording in without_a_case(CASES.values()) if not wording.text.startswith(exempt)] == []
     others = [case for name, case in CASES.items() if name != "prompts_padded_on_the_left"]
     assert any("padding on the left" in wording.text for wording in without_a_case(others))
 

@@ -80,6 +80,18 @@ def test_the_programs_own_processes_count_as_a_loaders_workers(run, rulebook):
 
 
 @pytest.mark.parametrize(
+    ("process_cores", "worker_cores", "advised"), [(11.1, 2.4, True), (11.1, None, False), (1.1, 2.4, False)]
+)
+def test_threads_are_limited_only_where_they_compete_with_workers(run, rulebook, process_cores, worker_cores, advised):
+    sampled_ns = sum(sample.time_ns for sample in run.watch.samples if sample.kind == "train")
+    site = run.watch.kinds[0].site
+    run.watch.samples.append(HostSample(kind="train", site=site, state="computing", time_ns=sampled_ns))
+    run.watch.process_cores, run.watch.worker_cores, run.watch.loaders = process_cores, worker_cores, []
+    finding = next(own for own in explain([run], rulebook).program.findings if own.cause == "host-work")
+    assert ("OMP_NUM_THREADS=1" in finding.fix) == advised
+
+
+@pytest.mark.parametrize(
     ("function", "state", "fix"),
     [
         ("numpy.load", "file", "Read the files once"),

@@ -202,6 +202,8 @@ loader_keeps_workers:
   unit: flag
 loader_cores:
   about: The cores that they keep busy.
+process_cores:
+  about: The cores that the program's own process keeps busy.
 host_cores:
   about: The cores that the program may use.
 uses_trainer:

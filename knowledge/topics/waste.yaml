@@ -26,7 +26,7 @@ host-work:
     Does logging slow down training? Why does computing metrics on the CPU stall the GPU? Does garbage collection cause
     periodic pauses?
   terms: sklearn wandb tensorboard gc.collect gc.freeze
-  facts: [call_feeds_host_work, call_collects_garbage, call_uses_files, call_reads_files, call_leads_to_upload, host_cores, uses_*]
+  facts: [call_feeds_host_work, call_collects_garbage, call_uses_files, call_reads_files, call_leads_to_upload, host_cores, process_cores, uses_*]
   sections: [time, lines]
   source: advisor
 message-passing:

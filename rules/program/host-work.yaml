@@ -3,7 +3,8 @@ summary: A line computes, logs, saves or collects garbage on the host while the 
 scope: program
 cause: host-work
 # What JAX needs to call a compiled function can be made less, but no rarer.
-thresholds: {least_share: 0.08, kept: 0.15, kept_by_jax: 0.3}
+# The main thread, autograd's and the one that pins memory keep no more than three cores busy.
+thresholds: {least_share: 0.08, kept: 0.15, kept_by_jax: 0.3, threaded_cores: 4}
 edit:
   calls: steps > 0 and (call_is_working or first(call_feeds_host_work, 0)) and not first(call_stages_upload, 0)
   sums:
@@ -35,7 +36,10 @@ fix:
     a thread.{% elif call_uses_files %}Read inputs once before the loop, or in a DataLoader with workers. Write results only
     every 10 or 100 steps.{% elif call_runs_environment %}Step several environments at once in other processes
     (gymnasium.vector.AsyncVectorEnv), or use a vectorised simulator.{% elif call_tokenizes %}Tokenize or process the data once
-    before the loop, or a whole batch at a time in the collate_fn of a DataLoader with workers.{% elif call_leads_to_upload
+    before the loop, or a whole batch at a time in the collate_fn of a DataLoader with workers.{% elif process_cores > threaded_cores and
+    loader_cores > 0 and not call_runs_host_library %}Start the program with OMP_NUM_THREADS=1: its threads keep
+    {{ process_cores | plain }} cores busy beside its workers, and wait for one another. If that gains nothing, move the work into the
+    workers or onto the GPU.{% elif call_leads_to_upload
     %}Prepare the inputs once before the loop, or in a DataLoader with workers, or with
     torch operations on the GPU.{% else %}If it only reports, as a metric or a log does, run it every 10 or 100 steps{%
     if uses_trainer %} (logging_steps){% elif uses_lightning %} (log_every_n_steps){% endif %}, with its download. Otherwise
@@ -83,5 +87,12 @@ tests:
     says: reads files
     fix: Read the files once
   - {name: a line that saves, like: a line that loads its inputs, facts: {call_reads_files: 0}, expect: warning, says: writes files, fix: Save less often}
+  - name: threads that compete with the workers
+    facts: {launched_by_pytorch: 1, steps: 3, step_ns: 9000000, call_is_working: 1, call_host_ns: 3000000, process_cores: 11, loader_cores: 2.4, edit_speedup: 1.3}
+    expect: warning
+    fix: 'OMP_NUM_THREADS=1: its threads keep 11 cores busy'
+  - {name: threads with no workers, like: threads that compete with the workers, facts: {loader_cores: 0}, expect: warning, fix: If it only reports}
+  - {name: a library's threads, like: threads that compete with the workers, facts: {call_runs_host_library: 1}, expect: warning, fix: If it only reports}
+  - {name: one thread beside workers, like: threads that compete with the workers, facts: {process_cores: 1.2}, expect: warning, fix: If it only reports}
   - {name: hidden behind the GPU's work, like: a metric on the host after each step, calls: [{host_us: 5000, kernel: work, us: 40000}], expect: silent}
   - {name: no calls, expect: unknown}

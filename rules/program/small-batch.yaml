@@ -28,7 +28,8 @@ fix:
     Double {% if uses_trainer %}per_device_train_batch_size{% elif step_has_rollout and not uses_lightning %}the batch: the samples in each
     update, and in reinforcement learning the environments{% elif uses_lightning or (loader_has_workers >= 0 and not loader_is_users_own) %}the DataLoader's
     batch_size{% else %}the batch{% endif %}{% if step_needs_more_workers %}, and with it the number of processes that load it, since
-    they only just keep up{% endif %}. An epoch then has half as many updates, so retune the learning rate, and compare
+    they only just keep up. Start the program with OMP_NUM_THREADS=1, or the larger tensors may set PyTorch's threads competing with
+    them{% endif %}. An epoch then has half as many updates, so retune the learning rate, and compare
     the loss after the same number of samples.{% if not (uses_trainer or uses_lightning or step_has_rollout or loader_has_workers >= 0)
     %} If each step already takes all of the data, skip this.{% endif %}
   jax: >-
@@ -59,7 +60,7 @@ tests:
     facts: {loader_has_workers: 1, loader_workers: 3, loader_cores: 2.5, host_cores: 16}
     also: [{range: 'enumerate(DataLoader)#_MultiProcessingDataLoaderIter', host_us: 100}]
     expect: warning
-    fix: the number of processes that load it
+    fix: the number of processes that load it, since they only just keep up. Start the program with OMP_NUM_THREADS=1
     speedup: [1.9, 2]
   - {name: and with none, like: 'workers that only just keep up, beside free cores', facts: {host_cores: 4}, expect: silent}
   - name: a whole graph has no batch

@@ -62,6 +62,8 @@ def _loader_facts(kind: StepKind, watch: Watch, run: Run) -> dict[str, float]:
             facts["loader_workers"] = watch.worker_processes
     if watch.worker_cores is not None:
         facts["loader_cores"] = watch.worker_cores
+    if watch.process_cores is not None:
+        facts["process_cores"] = watch.process_cores
     return facts
 
 

@@ -18,6 +18,11 @@ def run():
     return readers.read(ROOT / "samples/moderation.json.gz")
 
 
+def spend_half_of_each_step(run, **doing):
+    sampled_ns = sum(sample.time_ns for sample in run.watch.samples if sample.kind == "train")
+    run.watch.samples.append(HostSample(kind="train", site=run.watch.kinds[0].site, time_ns=sampled_ns, **doing))
+
+
 def test_a_program_that_ends_inside_its_window_gets_a_step_near_the_true_one(run, rulebook):
     (kind,) = run.watch.kinds
     true_ns, run.watch.samples = kind.step_ns, []
@@ -59,12 +64,7 @@ def test_a_loaders_stalls_count_though_the_traced_steps_had_none(run, rulebook):
 def test_a_wait_for_the_programs_own_processes_is_loading_which_no_larger_batch_helps(
     run, rulebook, worker_cores, cause
 ):
-    sampled_ns = sum(sample.time_ns for sample in run.watch.samples if sample.kind == "train")
-    site = run.watch.kinds[0].site
-    waiting = HostSample(
-        kind="train", site=site, function="multiprocessing.Queue.get", state="lock", time_ns=sampled_ns
-    )
-    run.watch.samples.append(waiting)
+    spend_half_of_each_step(run, function="multiprocessing.Queue.get", state="lock")
     run.watch.worker_cores, run.watch.loaders = worker_cores, []
     first, *others = explain([run], rulebook).program.findings
     assert first.cause == cause and ("this queue" in first.fix) == bool(worker_cores)
@@ -72,9 +72,7 @@ def test_a_wait_for_the_programs_own_processes_is_loading_which_no_larger_batch_
 
 
 def test_the_programs_own_processes_count_as_a_loaders_workers(run, rulebook):
-    sampled_ns = sum(sample.time_ns for sample in run.watch.samples if sample.kind == "train")
-    waiting = {"function": "multiprocessing.Queue.get", "state": "lock", "time_ns": sampled_ns}
-    run.watch.samples.append(HostSample(kind="train", site=run.watch.kinds[0].site, **waiting))
+    spend_half_of_each_step(run, function="multiprocessing.Queue.get", state="lock")
     run.watch.worker_cores, run.watch.worker_processes, run.watch.loaders = 2.5, 3, []
     assert "3 workers keep 2.5 of 16 cores busy" in explain([run], rulebook).program.findings[0].says
 
@@ -83,9 +81,7 @@ def test_the_programs_own_processes_count_as_a_loaders_workers(run, rulebook):
     ("process_cores", "worker_cores", "advised"), [(11.1, 2.4, True), (11.1, None, False), (1.1, 2.4, False)]
 )
 def test_threads_are_limited_only_where_they_compete_with_workers(run, rulebook, process_cores, worker_cores, advised):
-    sampled_ns = sum(sample.time_ns for sample in run.watch.samples if sample.kind == "train")
-    site = run.watch.kinds[0].site
-    run.watch.samples.append(HostSample(kind="train", site=site, state="computing", time_ns=sampled_ns))
+    spend_half_of_each_step(run, state="computing")
     run.watch.process_cores, run.watch.worker_cores, run.watch.loaders = process_cores, worker_cores, []
     finding = next(own for own in explain([run], rulebook).program.findings if own.cause == "host-work")
     assert ("OMP_NUM_THREADS=1" in finding.fix) == advised
@@ -105,9 +101,7 @@ def test_threads_are_limited_only_where_they_compete_with_workers(run, rulebook,
     ],
 )
 def test_a_line_that_reads_files_is_not_told_to_save_less(run, rulebook, function, state, fix):
-    sampled_ns = sum(sample.time_ns for sample in run.watch.samples if sample.kind == "train")
-    site = run.watch.kinds[0].site
-    run.watch.samples.append(HostSample(kind="train", site=site, function=function, state=state, time_ns=sampled_ns))
+    spend_half_of_each_step(run, function=function, state=state)
     assert fix in explain([run], rulebook).program.findings[0].fix
 
 
